@@ -1,0 +1,180 @@
+"""What the agent and every protocol say to each other. Messages take a provider's form only when they are sent."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum, auto
+from typing import Any
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    schema: Json
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """JSON text as the model wrote it, so perhaps malformed. Never empty."""
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    call_id: str
+    text: str
+    is_error: bool = False
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Tokens. `input` includes `cached`."""
+
+    input: int = 0
+    cached: int = 0
+    output: int = 0
+
+    def __add__(self, other: Usage) -> Usage:
+        return Usage(self.input + other.input, self.cached + other.cached, self.output + other.output)
+
+
+class Stop(StrEnum):
+    END = auto()
+    CALLS = auto()
+    LENGTH = auto()
+    """Cut off by a token limit. Such a message has no calls, since the last may be incomplete."""
+    REFUSED = auto()
+
+
+@dataclass(frozen=True)
+class RawTurn:
+    """A reply in its provider's own form, opaque reasoning included, to be replayed untouched."""
+
+    source: str
+    """The protocol, server and model that wrote it. Any other gets only the text and the calls."""
+    items: tuple[Json, ...]
+    prefix: str = ""
+    """A digest of all that preceded it, where the provider binds reasoning to that."""
+
+
+@dataclass(frozen=True)
+class UserMessage:
+    text: str
+
+
+@dataclass(frozen=True)
+class ToolResults:
+    results: tuple[ToolResult, ...]
+
+
+@dataclass(frozen=True)
+class AssistantMessage:
+    text: str
+    calls: tuple[ToolCall, ...] = ()
+    stop: Stop = Stop.END
+    usage: Usage = Usage()
+    raw: RawTurn | None = None
+
+
+Message = UserMessage | ToolResults | AssistantMessage
+
+
+@dataclass(frozen=True)
+class Request:
+    system: str
+    tools: tuple[ToolSpec, ...]
+    messages: tuple[Message, ...]
+    cache_key: str = ""
+    """The same for every request of a conversation, so that they reach the same cache."""
+
+
+@dataclass(frozen=True)
+class TextDelta:
+    text: str
+
+
+@dataclass(frozen=True)
+class ThinkingDelta:
+    text: str
+
+
+@dataclass(frozen=True)
+class CallStarted:
+    name: str
+
+
+@dataclass(frozen=True)
+class Retrying:
+    """The reply starts again after a wait, so what was shown of it is to be discarded."""
+
+    seconds: float
+    reason: str
+
+
+Event = TextDelta | ThinkingDelta | CallStarted | Retrying
+
+
+class ErrorKind(StrEnum):
+    PROFILE = auto()
+    KEY = auto()
+    MODEL = auto()
+    CREDIT = auto()
+    CONTEXT = auto()
+    BUSY = auto()
+    SERVER = auto()
+    REJECTED = auto()
+    UNREACHABLE = auto()
+    STALLED = auto()
+    CERTIFICATE = auto()
+    CUT = auto()
+    OVERSIZED = auto()
+    GARBLED = auto()
+
+
+class ModelError(Exception):
+    """A failure in words for the user. It never holds the key."""
+
+    def __init__(self, message: str, kind: ErrorKind) -> None:
+        super().__init__(message)
+        self.message = message
+        self.kind = kind
+
+
+def dump(message: Message) -> Json:
+    """A form for JSON storage. It shares the raw turn's items with the message, so it is not to be changed."""
+    match message:
+        case UserMessage(text):
+            return {"role": "user", "text": text}
+        case ToolResults(results):
+            return {"role": "tool", "results": [asdict(result) for result in results]}
+        case AssistantMessage(text, calls, stop, usage, raw):
+            return {
+                "role": "assistant",
+                "text": text,
+                "calls": [asdict(call) for call in calls],
+                "stop": stop.value,
+                "usage": asdict(usage),
+                "raw": raw and {"source": raw.source, "items": list(raw.items), "prefix": raw.prefix},
+            }
+
+
+def load(data: Json) -> Message:
+    """The inverse of `dump`. Raises ValueError for anything that `dump` cannot have written."""
+    try:
+        match data:
+            case {"role": "user", "text": str(text)}:
+                return UserMessage(text)
+            case {"role": "tool", "results": list(results)}:
+                return ToolResults(tuple(ToolResult(**result) for result in results))
+            case {"role": "assistant", "text": str(text), "calls": list(calls), "raw": raw}:
+                turn = RawTurn(raw["source"], tuple(raw["items"]), raw["prefix"]) if raw else None
+                made = tuple(ToolCall(**call) for call in calls)
+                return AssistantMessage(text, made, Stop(data["stop"]), Usage(**data["usage"]), turn)
+    except (KeyError, TypeError) as error:
+        raise ValueError(f"A stored message is damaged: {error}") from error
+    raise ValueError("A stored message is damaged: it has no known role or lacks a field.")

@@ -1,0 +1,1 @@
+"""HTTP in both directions: the client, event streams and the loopback server."""
