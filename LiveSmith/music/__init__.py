@@ -1,0 +1,1 @@
+"""Musical logic with no Live and no network."""

@@ -1,0 +1,82 @@
+"""A MIDI note as Live stores it, with Live's note names and its rule for notes that collide."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+TICKS = 960  # to a beat: the resolution of everything written as text
+EPSILON = 1e-5  # beats; Live reads triplets and tenths back rounded
+PITCHES = range(128)
+PITCH_RANGE = "notes run from C-2 to G8, and C3 is middle C"
+
+_NAMES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
+_PITCH = re.compile(r"([a-g])([#♯b♭]{0,2})(-?[0-9]{1,2})", re.IGNORECASE)
+
+
+class MusicError(ValueError):
+    """A fault in what was asked for; the message says how to repair it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Times are in quarter notes from the clip's 1|1, whatever the meter."""
+
+    pitch: int
+    start: float
+    duration: float
+    velocity: float = 100
+    mute: bool = False
+    probability: float = 1.0
+    velocity_deviation: float = 0
+    release_velocity: float = 64
+    id: int | None = field(default=None, compare=False)
+
+    @property
+    def end(self) -> float:
+        return self.start + self.duration
+
+
+def pitch_name(pitch: int) -> str:
+    return f"{_NAMES[pitch % 12]}{pitch // 12 - 2}"
+
+
+def parse_pitch(text: str | int) -> int:
+    """A note name in any case, with sharps or flats, or a MIDI number."""
+    word = str(text).strip()
+    if match := _PITCH.fullmatch(word):
+        letter, signs, octave = match.groups()
+        shift = sum(1 if sign in "#♯" else -1 for sign in signs)
+        pitch = _NAMES.index(letter.upper()) + shift + (int(octave) + 2) * 12
+    elif re.fullmatch(r"[0-9]{1,3}", word):
+        pitch = int(word)
+    else:
+        raise MusicError(f"{quote(word)} is not a note. Write a name with its octave, such as C3, F#2 or Bb-1.")
+    if pitch not in PITCHES:
+        raise MusicError(f"{quote(word)} is out of range: {PITCH_RANGE}.")
+    return pitch
+
+
+def quote(text: object) -> str:
+    """What the caller wrote, short enough for an error message."""
+    word = str(text)
+    return f'"{word}"' if len(word) <= 40 else f'"{word[:37]}..."'
+
+
+def settle(notes: Iterable[Note]) -> list[Note]:
+    """What Live keeps of these notes, ordered by start and pitch.
+
+    Of two at one pitch and start the later in the list wins, and a note ends where the next of its pitch begins.
+    """
+    kept: list[Note] = []
+    rank = -1
+    for index, note in sorted(enumerate(notes), key=lambda pair: (pair[1].pitch, pair[1].start)):
+        if kept and (last := kept[-1]).pitch == note.pitch:
+            if note.start - last.start < EPSILON:
+                if index > rank:
+                    kept[-1], rank = note, index
+                continue
+            if last.end > note.start + EPSILON:
+                kept[-1] = replace(last, duration=note.start - last.start)
+        kept.append(note)
+        rank = index
+    return sorted(kept, key=lambda note: (note.start, note.pitch))
