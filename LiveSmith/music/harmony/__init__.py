@@ -1,0 +1,1 @@
+"""Keys, chords and the parts made from them."""
