@@ -49,6 +49,8 @@ class Stop(StrEnum):
     LENGTH = auto()
     """Cut off by a token limit. Such a message has no calls, since the last may be incomplete."""
     REFUSED = auto()
+    PAUSED = auto()
+    """The provider wants to be asked again. `Models.reply` does that, and never returns this."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,8 @@ class AssistantMessage:
     stop: Stop = Stop.END
     usage: Usage = Usage()
     raw: RawTurn | None = None
+    warning: str = ""
+    """Something about this reply that the user should be told. It is not stored."""
 
 
 Message = UserMessage | ToolResults | AssistantMessage

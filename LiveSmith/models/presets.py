@@ -30,6 +30,10 @@ class Quirks:
     """Every turn with calls must carry `reasoning_content`, even one that another model wrote."""
     needs_signature: bool = False
     """Every turn with calls must carry a thought signature, even one that another model wrote."""
+    cuts_prompts: bool = False
+    """A prompt that is too long is shortened without a word."""
+    id_prefix: str = ""
+    """Comes before each id in the list of models, and is no part of it."""
     key_check: str = ""
     """A path that proves the key, where the list of models is public."""
 
@@ -67,7 +71,7 @@ PRESETS = (
         "sk-",
         "https://platform.openai.com/api-keys",
         Quirks(max_tokens_field="max_completion_tokens", cache_key=True),
-        r"^gpt-\d+(\.\d+)?$",
+        r"^gpt-\d+(\.\d+)?(-sol)?$",
     ),
     Preset(
         "anthropic",
@@ -85,7 +89,7 @@ PRESETS = (
         "https://generativelanguage.googleapis.com/v1beta/openai",
         "AIza",
         "https://aistudio.google.com/apikey",
-        Quirks(stream_usage=False, narrow_schemas=True, needs_signature=True),
+        Quirks(stream_usage=False, narrow_schemas=True, needs_signature=True, id_prefix="models/"),
         r"^gemini-[\d.]+-flash(-preview)?$",
     ),
     Preset(
@@ -108,7 +112,14 @@ PRESETS = (
         "https://platform.deepseek.com/api_keys",
         Quirks(needs_reasoning=True),
     ),
-    Preset("ollama", "Ollama", Protocol.CHAT, "http://127.0.0.1:11434/v1", idle_limit=LOCAL_IDLE_LIMIT),
+    Preset(
+        "ollama",
+        "Ollama",
+        Protocol.CHAT,
+        "http://127.0.0.1:11434/v1",
+        quirks=Quirks(cuts_prompts=True),
+        idle_limit=LOCAL_IDLE_LIMIT,
+    ),
     Preset("lmstudio", "LM Studio", Protocol.CHAT, "http://127.0.0.1:1234/v1", idle_limit=LOCAL_IDLE_LIMIT),
     Preset("llamacpp", "llama.cpp", Protocol.CHAT, "http://127.0.0.1:8080/v1", idle_limit=LOCAL_IDLE_LIMIT),
 )

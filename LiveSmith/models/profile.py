@@ -10,7 +10,7 @@ from ..net.address import is_loopback, server_of
 from .messages import ErrorKind, Json, ModelError
 from .presets import CUSTOM, LOCAL_SERVERS, PRESETS, Preset, Protocol, Quirks
 
-__all__ = ["LOCAL_SERVERS", "PRESETS", "Profile", "Protocol"]
+__all__ = ["LOCAL_SERVERS", "PRESETS", "Profile", "Protocol", "clean_url"]
 
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 LONGEST_FIELD = 4096
@@ -71,7 +71,7 @@ class Profile:
             raise _invalid("The output limit must be a whole number of tokens, above 0.")
         if not (idle_limit is None or (type(idle_limit) in (int, float) and 0 < idle_limit <= 3600)):
             raise _invalid("The idle limit must be above 0 and at most 3600 seconds.")
-        url, known = _address(base_url, Protocol(protocol))
+        url, known = _address(base_url, protocol)
         service = next((each for each in PRESETS if each.id == preset), known)
         key = _key(api_key)
         if known.needs_key and not key:
@@ -116,7 +116,7 @@ def _key(pasted: str) -> str:
     return key
 
 
-def _address(pasted: str, protocol: Protocol) -> tuple[str, Preset]:
+def _address(pasted: str, protocol: str) -> tuple[str, Preset]:
     """The base that endpoints hang from, and the service known to be there. Errors never quote it: it may be a key."""
     text = pasted.strip(_WRAPPING)
     unusable = _invalid("That is not a server's address. It should look like https://api.example.com/v1.")
@@ -142,6 +142,11 @@ def _address(pasted: str, protocol: Protocol) -> tuple[str, Preset]:
     # Only an endpoint pasted in full shows that the server really has no version in its paths.
     if usual.startswith(path) and (path == given or known is not CUSTOM):
         path = usual
-    if protocol is Protocol.ANTHROPIC and not path.endswith("/v1"):
+    if protocol == Protocol.ANTHROPIC and not path.endswith("/v1"):
         path += "/v1"
     return f"{scheme}://{server}{path}", known
+
+
+def clean_url(protocol: str, base_url: str) -> str:
+    """The address as a checked profile would hold it, to compare with one that is saved."""
+    return _address(base_url, protocol)[0]

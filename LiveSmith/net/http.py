@@ -1,0 +1,162 @@
+"""The HTTP client. A worker does the waiting, and the tick keeps the time limits, so both transports share them."""
+
+from __future__ import annotations
+
+import json
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+from weakref import WeakSet
+
+from ..host.tasks import breathe, until
+from ..host.workers import Job, Workers
+from .call import Call, Fault, Head, NetError, Piece, Transport
+
+MEGABYTE = 1024 * 1024
+LARGEST_DOCUMENT = 16 * MEGABYTE
+SEND_SIZE = 256 * 1024
+LINGER = 0.1
+"""Seconds to wait for the end of a body that has said all it has to, so that its connection can be used again."""
+
+
+class Response:
+    """A call in progress. Leaving its `with` block, as a cancelled task does, frees the worker at once."""
+
+    def __init__(self, workers: Workers, work: Callable[[Job[Piece]], None], idle_limit: float) -> None:
+        self._workers = workers
+        self._idle_limit = idle_limit
+        self.job = workers.start(work, "http")
+
+    def __enter__(self) -> Response:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.job.cancel()
+
+    async def head(self) -> Head:
+        while (piece := await self._next()) is not None:
+            if isinstance(piece, Head):
+                return piece
+        raise NetError(Fault.CUT)
+
+    async def read(self) -> bytes:
+        """The next part of the body, or nothing at its end."""
+        piece = await self._next()
+        return piece if isinstance(piece, bytes) else b""
+
+    async def read_up_to(self, limit: int) -> bytes:
+        body = bytearray()
+        while len(body) < limit and (piece := await self.read()):
+            body += piece
+            await breathe()
+        return bytes(body[:limit])
+
+    async def parse(self, document: bytes) -> Any:
+        """JSON, read on a worker that parks between objects: a list of models can run to megabytes."""
+
+        def work(job: Job[Any]) -> None:
+            def parked(value: object) -> object:
+                job.park()
+                return value
+
+            job.emit(json.loads(document, object_hook=parked))
+
+        with self._workers.start(work, "json") as job:
+            return await anext(job)
+
+    async def linger(self) -> None:
+        self._idle_limit = LINGER
+        with suppress(NetError):
+            for _ in range(4):
+                if not await self.read():
+                    return
+
+    async def _next(self) -> Piece | None:
+        if not await until(self.job._has_news, self._idle_limit):
+            raise NetError(Fault.STALLED, f"{self._idle_limit:g}")
+        return await anext(self.job, None)
+
+
+class Http:
+    """Certificates are always verified, redirects are never followed, and proxy variables are ignored."""
+
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._transport: Transport | None = None
+        self._choosing = threading.Lock()
+        self._jobs: WeakSet[Job[Piece]] = WeakSet()
+
+    @property
+    def transport(self) -> str:
+        """Its name, which is empty before the first call."""
+        return self._transport.name if self._transport else ""
+
+    def open(self, call: Call) -> Response:
+        return self._start(lambda job: self._chosen().exchange(call, job), call)
+
+    async def warm(self, url: str) -> None:
+        """Have a connection ready for the next call. If that fails, the call itself will say why."""
+        with suppress(NetError), self._start(lambda job: self._chosen().warm(url, job), Call(url)) as response:
+            await response.read()
+
+    async def reach(self, url: str) -> None:
+        """Raises NetError unless a new connection can be made and, for https, verified."""
+        with self._start(lambda job: self._chosen().reach(url, job), Call(url)) as response:
+            await response.read()
+
+    def close(self) -> None:
+        for job in self._jobs:
+            job.cancel()
+        if self._transport is not None:
+            self._transport.close()
+
+    def _start(self, work: Callable[[Job[Piece]], None], call: Call) -> Response:
+        response = Response(self._workers, work, call.idle_limit)
+        self._jobs.add(response.job)
+        return response
+
+    def _chosen(self) -> Transport:
+        """Runs on a worker, because these imports take longer than a tick may."""
+        with self._choosing:
+            if self._transport is None:
+                try:
+                    import ssl  # noqa: F401
+                except ImportError:
+                    from .curl import Curl
+
+                    self._transport = Curl()
+                else:
+                    from .pool import Pool
+
+                    self._transport = Pool()
+            return self._transport
+
+
+async def json_body(document: Mapping[str, Any]) -> list[bytes]:
+    """JSON in pieces. A value that is an iterator becomes an array, made an item at a time between breaths."""
+    pieces: list[bytes] = []
+    pending = bytearray()
+    for text in _fragments(document):
+        # Half a surrogate pair, which a cut emoji leaves, is refused by providers even when escaped.
+        pending += text.encode("utf-8", "replace")
+        while len(pending) > SEND_SIZE:
+            pieces.append(bytes(pending[:SEND_SIZE]))
+            del pending[:SEND_SIZE]
+        await breathe()
+    return [*pieces, bytes(pending)]
+
+
+def _fragments(document: Mapping[str, Any]) -> Iterator[str]:
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    yield "{"
+    for position, (name, value) in enumerate(document.items()):
+        yield f"{',' if position else ''}{encode(name)}:"
+        if isinstance(value, Iterator):
+            yield "["
+            for index, item in enumerate(value):
+                yield f"{',' if index else ''}{encode(item)}"
+            yield "]"
+        else:
+            yield encode(value)
+    yield "}"
