@@ -1,0 +1,1 @@
+"""The `livesmith` command. It runs outside Live, and is left out of what is installed there."""

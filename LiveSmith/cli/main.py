@@ -1,0 +1,64 @@
+"""The command's arguments."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from .. import __version__
+from ..host.library import SCRIPT_DIR, NoLibraryError
+from .doctor import doctor
+from .install import InstallError, install, target_in
+
+COMMANDS = {
+    "install": "copy the script into Live's User Library (--to DIR for another place)",
+    "demo": "try it in a simulated Live (takes a .als; `demo --help` has the rest)",
+    "doctor": "name what is wrong, in a report without secrets",
+}
+
+
+def main(arguments: Sequence[str] | None = None, program: str = "livesmith") -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments and arguments[0] == "demo":
+        return _demo(arguments[1:])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Windows pipe cannot spell every folder's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    options = _parser(program).parse_args(arguments)
+    try:
+        target = target_in(options.to) if options.to else None
+        if options.command == "doctor":
+            return doctor(target)
+        print(install(target))
+    except (InstallError, NoLibraryError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
+
+
+def _parser(program: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(program, description="An AI production assistant inside Ableton Live.")
+    parser.add_argument("--version", action="version", version=f"Live Smith {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary)
+        command.add_argument("--to", type=Path, metavar="DIR", help="a User Library, or a folder of Remote Scripts")
+    return parser
+
+
+def _demo(arguments: Sequence[str]) -> int:
+    """In a fresh interpreter, since the simulator must be the first to import the script, as Live is."""
+    command = [sys.executable, "-P", "-m", "fake_live", *arguments]
+    search_path = os.pathsep.join(filter(None, [str(SCRIPT_DIR.parent), os.environ.get("PYTHONPATH")]))
+    environment = {**os.environ, "PYTHONPATH": search_path}
+    if sys.platform != "win32":
+        os.execve(sys.executable, command, environment)
+    try:
+        return subprocess.call(command, env=environment)
+    except KeyboardInterrupt:
+        return 0

@@ -1,0 +1,187 @@
+import json
+import socket
+import sys
+import threading
+from datetime import datetime, timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+
+from LiveSmith import __version__
+from LiveSmith.cli import doctor as command
+from LiveSmith.host import doctor
+from LiveSmith.host.doctor import Check
+
+TOKEN = "t0ken-of-this-install"
+
+
+def note_start(computer, port, version=__version__):
+    noted = {"version": version, "url": f"http://127.0.0.1:{port}/", "token": TOKEN}
+    (computer.data / "server.json").write_text(json.dumps(noted), encoding="utf-8")
+
+
+@pytest.fixture
+def script():
+    """Stands in for a script of any version, or for another program on its port."""
+
+    class Answer(BaseHTTPRequestHandler):
+        def do_POST(self):
+            server.asked = (self.path, self.headers["Authorization"], self.rfile.read(2))
+            self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + server.answer)
+
+    with HTTPServer(("127.0.0.1", 0), Answer) as server:
+        server.answer = b'{"checks": [{"name": "Tick rate", "ok": true, "detail": "Fine."}]}'
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_good_install_passes_with_live_closed(computer):
+    computer.live()
+    computer.run("install")
+    with socket.socket() as bound_but_deaf:
+        bound_but_deaf.bind(("127.0.0.1", 0))
+        note_start(computer, bound_but_deaf.getsockname()[1])
+        status, said = computer.run("doctor")
+    assert status == 0
+    assert "is in ~/Music/Ableton/User Library/Remote Scripts/LiveSmith" in said.replace("\\", "/")
+    assert "ok   Live: Live 12.4.1" in said
+    assert "note Running script: None answered" in said
+
+
+@pytest.mark.parametrize(
+    ("place", "complaint"),
+    [
+        ("Elsewhere", "is not in"),
+        ("SSD/User Library/Remote Scripts/LiveSmith", "Version 0.0.1 is in"),
+        ("SSD/User Library/Remote Scripts/LiveSmith/LiveSmith", "nested too deep"),
+        ("SSD/User Library/Remote Scripts/LiveSmith 2", "Move it to"),
+        ("SSD/User Library/Remote Scripts/live-smith-main/LiveSmith", "Move it to"),
+        ("SSD/User Library/MIDI Remote Scripts/LiveSmith", "Move it to"),
+        ("SSD/User Library/LiveSmith", "Move it to"),
+        ("SSD/Remote Scripts/LiveSmith", "Move it to"),
+        ("Music/Ableton/User Library/Remote Scripts/LiveSmith", "Move it to"),
+        ("Library/Preferences/Ableton/Live 12.4.1/User Remote Scripts/LiveSmith", "Move it to"),
+    ],
+)
+def test_it_names_what_is_wrong_with_the_folder(computer, place, complaint):
+    computer.live(parent="SSD")
+    computer.copy(computer.home / place)
+    status, said = computer.run("doctor")
+    (line,) = (line for line in said.splitlines() if line.startswith("FAIL"))
+    assert (status, complaint in line) == (1, True)
+
+
+def test_it_names_a_file_that_did_not_arrive(computer):
+    target = computer.live()
+    computer.run("install")
+    (target / "_vendor/h11/_state.py").unlink()
+    assert "FAIL Files: 1 missing, such as _vendor/h11/_state.py" in computer.run("doctor")[1]
+
+
+def test_inside_live_an_update_on_disk_asks_for_a_restart(computer):
+    target = computer.copy(computer.live(), __version__)
+    assert doctor.check_running_folder(target).ok is True
+    computer.copy(target, "99.0")
+    check = doctor.check_running_folder(target)
+    assert (check.ok, check.detail.endswith("Restart Live.")) == (False, True)
+    other = computer.copy(computer.home / "MIDI Remote Scripts/LiveSmith", __version__)
+    assert f"Remove {other}" in doctor.check_running_folder(other).detail
+
+
+@pytest.mark.parametrize(
+    ("version", "verdict"), [(__version__, "ok   Running script"), ("0.0.1", "restart Live"), ("99.0", "Update this")]
+)
+def test_it_asks_the_running_script_and_compares_versions(computer, script, version, verdict):
+    note_start(computer, script.server_port, version)
+    said = computer.run("doctor")[1]
+    assert script.asked == ("/api/doctor", f"Bearer {TOKEN}", b"{}")
+    assert "ok   Tick rate: Fine." in said
+    assert verdict in next(line for line in said.splitlines() if "Running script" in line)
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [(b"<html>", "Another program"), (b"[]", "Another program"), (b'{"error": "No such command."}', "Restart Live")],
+)
+def test_a_strange_answer_is_explained_and_the_local_checks_go_on(computer, script, answer, verdict):
+    script.answer = answer
+    note_start(computer, script.server_port)
+    said = computer.run("doctor")[1]
+    assert (verdict in said, "Live's log" in said) == (True, True)
+
+
+def test_it_does_not_wait_for_ever_on_a_stalled_live(computer, monkeypatch):
+    monkeypatch.setattr(command, "PATIENCE", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as stalled:
+        note_start(computer, stalled.getsockname()[1])
+        assert "FAIL Running script: No answer in 0.05 s" in computer.run("doctor")[1]
+
+
+@pytest.mark.parametrize("damage", [b"", b"[]", b'{"version": 1, "url": "http://x:y/", "token": 2}'])
+def test_a_damaged_server_file_counts_as_not_running(computer, damage):
+    (computer.data / "server.json").write_bytes(damage)
+    assert "None answered" in computer.run("doctor")[1]
+
+
+@pytest.mark.parametrize(("version", "ok"), [("11.3.43", False), ("12.0.25", False), ("12.1", True), ("12.10b2", True)])
+def test_live_must_be_new_enough(version, ok):
+    assert doctor.check_live_version(version).ok is ok
+
+
+@pytest.mark.parametrize("module", ["selectors", "LiveSmith._vendor.urllib3"])
+def test_a_missing_module_is_named(monkeypatch, module):
+    monkeypatch.setitem(sys.modules, module, None)
+    check = doctor.check_modules()
+    assert (check.ok, module.rpartition(".")[2] in check.detail) == (False, True)
+
+
+@pytest.mark.parametrize(("intervals", "ok"), [([], None), ([0.034] * 9 + [3.0], True), ([0.1] * 10, False)])
+def test_a_stopped_timer_fails_the_tick_rate_and_one_stall_does_not(intervals, ok):
+    assert doctor.check_tick_rate(intervals).ok is ok
+
+
+@pytest.mark.parametrize(("days_ago", "ok"), [(0, False), (3, None)])
+def test_the_last_error_of_our_log_is_shown_with_its_cause(tmp_path, days_ago, ok):
+    when = (datetime.now() - timedelta(days_ago)).isoformat()
+    log = tmp_path / "log"
+    lines = [
+        f"{when} ERROR first",
+        f"{when} ERROR send failed",
+        "Traceback:",
+        "KeyError: 'é'",
+        f"{when} INFO an ERROR no",
+    ]
+    log.write_text("\r\n".join(lines), encoding="utf-8")
+    assert doctor.check_own_log(log) == Check("Log", ok, f"{when} send failed\nTraceback:\nKeyError: 'é'")
+
+
+def test_lives_log_gives_our_import_error_from_its_last_run_only(computer):
+    def failure(folder, error):
+        lines = ["Traceback (most recent call last):", f'  File "Remote Scripts/{folder}/__init__.py", line 3', error]
+        return "".join(f"2026-11-02T23:31:00.000001: error: RemoteScriptError: {line}\r\n\r\n" for line in lines)
+
+    log, start = computer.preferences() / "Log.txt", "2026-11-02T23:30:00.000001: info: Started: Live 12.4.1\r\n"
+    text = start + failure("LiveSmith", "ImportError: no zlib") + failure("Push", "ValueError")
+    log.write_bytes(b"\xff" + text.encode())
+    check = doctor.check_live_log()
+    assert (check.ok, check.detail.splitlines()[-1]) == (False, "ImportError: no zlib")
+    log.write_bytes((text + start + failure("Push", "ValueError")).encode())
+    assert doctor.check_live_log().ok is True
+
+
+@pytest.mark.parametrize(
+    ("detail", "shown"),
+    [
+        ("key (a+b)/c= refused", "key [hidden] refused"),
+        ("Bearer former-key, /#token=abc-1 sk-ant-0123456789", "Bearer [hidden] /#token=[hidden] [hidden]"),
+        ("via http://zoe:pa@ss@proxy.test/x", "via http://[hidden]@proxy.test/x"),
+        (r"C:\Users\Zoë\a 'c:\\users\\Zoë\\b' C:/Users/Zoë C:/Users/Zoëy", r"~\a '~\\b' ~ C:/Users/Zoëy"),
+        ("." * 1495 + "(a+b)/c=", "." * 1495 + "[hidd"),
+    ],
+    ids=["named", "unnamed", "proxy", "home", "cut"],
+)
+def test_the_report_has_no_secret_and_no_home_folder(monkeypatch, detail, shown):
+    monkeypatch.setattr(Path, "home", lambda: Path(r"C:\Users\Zoë"))
+    assert doctor.report([Check("Log", False, detail)], ["", "x", "(a+b)/c="]).splitlines()[1] == f"FAIL Log: {shown}"
