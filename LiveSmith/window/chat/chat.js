@@ -1,0 +1,47 @@
+import { button } from "../controls.js";
+import { fill, h } from "../dom.js";
+import { icon } from "../icons.js";
+import { live, on } from "../live.js";
+import { words } from "../strings.js";
+import { Composer } from "./composer.js";
+import { Transcript } from "./transcript.js";
+
+/** The conversation above its composer. */
+export class Chat extends HTMLElement {
+  #composer;
+
+  /** @param {() => void} chooseModel */
+  constructor(chooseModel) {
+    super();
+    this.#composer = new Composer(chooseModel);
+    fill(this, new Transcript(this.#welcome(), (notice) => this.#composer.retry(notice.draft)), this.#composer);
+    on("item", (item) => {
+      const latest = item === live.state?.items.at(-1);
+      if (latest && item.kind === "notice" && item.draft) this.#composer.restore(item.draft);
+    });
+    this.addEventListener("plan-answered", () => this.focus());
+  }
+
+  focus() {
+    this.#composer.focus();
+  }
+
+  stop() {
+    this.#composer.stop();
+  }
+
+  #welcome() {
+    const examples = words.chat.examples.map((text) =>
+      button("example", () => this.#composer.suggest(text), text, icon("arrow")),
+    );
+    return h(
+      "div",
+      { class: "welcome" },
+      h("img", { src: "icon.svg", alt: "" }),
+      h("h1", {}, words.chat.welcome),
+      h("p", {}, words.chat.welcomeHint),
+      ...examples,
+    );
+  }
+}
+customElements.define("smith-chat", Chat);

@@ -1,0 +1,117 @@
+import { iconButton } from "../controls.js";
+import { fill, h, setText } from "../dom.js";
+import { icon } from "../icons.js";
+import { live, on } from "../live.js";
+import { words } from "../strings.js";
+import { spoken, viewOf } from "./items.js";
+
+/** @import { Item, NoticeItem, State } from "../types.js" */
+
+const NEAR_END_PX = 24;
+
+/** The conversation's items. It keeps the newest in view, unless the reader has scrolled away. */
+export class Transcript extends HTMLElement {
+  /** @type {Map<string, import("./items.js").View<Item>>} */
+  #views = new Map();
+  #conversation = "";
+  #following = true;
+  #lastTop = 0;
+  #retry;
+  // Streamed text would be read out again at every word, so finished items are announced apart.
+  #log = h("div", { class: "log", role: "log", "aria-live": "off", "aria-label": words.chat.label });
+  #announcer = h("p", { class: "unseen", role: "status" });
+  #status = h("span");
+  #activity = h("p", { class: "activity", role: "status", hidden: true }, icon("spinner"), this.#status);
+  #scroller = h("div", { class: "scroller", onscroll: () => this.#scrolled() });
+  #jump = iconButton("down", words.chat.latest, () => this.#follow());
+
+  /**
+   * @param {HTMLElement} welcome shown while there are no items
+   * @param {(notice: NoticeItem) => void} retry
+   */
+  constructor(welcome, retry) {
+    super();
+    this.#retry = retry;
+    const column = h("div", { class: "column" }, this.#log, welcome, this.#activity);
+    this.#jump.hidden = true;
+    fill(this, fill(this.#scroller, column), this.#jump, this.#announcer);
+    const sizes = new ResizeObserver(() => (this.#following ? this.#follow() : this.#scrolled()));
+    sizes.observe(column);
+    sizes.observe(this.#scroller);
+    // What the reader unfolds should stay where it is.
+    this.#log.addEventListener("click", (event) => {
+      if (event.target instanceof Element && event.target.closest("summary, .unfold")) this.#following = false;
+    });
+    this.addEventListener("plan-answered", () => this.#follow());
+    on("conversation", (state) => this.#open(state));
+    on("item", (item) => this.#arrive(item));
+    on("change", () => this.#drawActivity());
+  }
+
+  /** @param {State} state */
+  #open({ conversation, items }) {
+    // After a reconnection the same views go on, with their ticks and what is unfolded.
+    const same = conversation.id === this.#conversation;
+    const kept = new Set(same ? items.map(({ id }) => id) : []);
+    for (const [id, view] of this.#views) {
+      if (kept.has(id)) continue;
+      view.element.remove();
+      this.#views.delete(id);
+    }
+    this.#conversation = conversation.id;
+    for (const item of items) this.#draw(item);
+    if (!same) this.#follow();
+  }
+
+  /** @param {Item} item */
+  #draw(item) {
+    let view = this.#views.get(item.id);
+    if (!view) {
+      view = viewOf(item, this.#retry);
+      this.#views.set(item.id, view);
+      this.#log.append(view.element);
+    }
+    view.update(item);
+    return view.element;
+  }
+
+  /** @param {Item} item */
+  #arrive(item) {
+    const isNew = !this.#views.has(item.id);
+    const element = this.#draw(item);
+    this.#drawActivity();
+    const announcement = spoken(item, element);
+    if (announcement) setText(this.#announcer, announcement);
+    if (isNew && item.kind === "user") this.#follow();
+    if (isNew && item.kind === "plan" && this.#following && element.offsetHeight > this.#scroller.clientHeight) {
+      // A tall plan is read from its top; its buttons stick to the bottom edge.
+      this.#following = false;
+      element.scrollIntoView({ block: "start" });
+    }
+  }
+
+  #drawActivity() {
+    if (!live.state) return;
+    const { conversation, items } = live.state;
+    const last = items.at(-1);
+    const showsItself =
+      last && (("streaming" in last && last.streaming) || ("state" in last && /pending|running/.test(last.state)));
+    this.#activity.hidden = live.link !== "online" || !(conversation.status || (conversation.busy && !showsItself));
+    setText(this.#status, conversation.status || words.chat.working);
+  }
+
+  #follow() {
+    this.#following = true;
+    this.#scroller.scrollTop = this.#scroller.scrollHeight;
+    this.#scrolled();
+  }
+
+  #scrolled() {
+    const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
+    if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) this.#following = true;
+    else if (scrollTop < this.#lastTop) this.#following = false;
+    this.#lastTop = scrollTop;
+    this.#jump.hidden = this.#following;
+  }
+}
+customElements.define("smith-transcript", Transcript);

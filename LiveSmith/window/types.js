@@ -1,0 +1,91 @@
+// What the product sends. This module holds types only, so the page never loads it.
+
+/**
+ * @typedef {object} State
+ * @property {string} version
+ * @property {{version: string, set: string, ready: boolean}} live
+ * @property {Context | null} context
+ * @property {Profile | null} profile
+ * @property {{open_at_start: boolean, theme: string}} settings
+ * @property {Conversation} conversation
+ * @property {string[]} notices
+ * @property {Item[]} items
+ *
+ * @typedef {{track: string, color: string | null, detail: string, tempo: number, meter: string, playing: boolean}} Context
+ * @typedef {{name: string, protocol: string, base_url: string}} Provider
+ * @typedef {Provider & {model: string, has_key: boolean, small?: boolean}} Profile
+ * @typedef {Provider & {id: string, key_prefix: string, key_url: string, needs_key: boolean}} Preset
+ * @typedef {Provider & {models: string[]}} LocalServer
+ * @typedef {{input: number, cached: number, output: number, calls: number}} Usage
+ * @typedef {{id: string, title: string, scopes: string[], approval: string, busy: boolean, status: string, usage: Usage}} Conversation
+ */
+
+/**
+ * @typedef {{id: string, kind: "user", text: string}} UserItem
+ * @typedef {{id: string, kind: "assistant", text: string, html: string[], streaming: boolean}} AssistantItem
+ * @typedef {{id: string, kind: "thinking", html: string[], streaming: boolean}} ThinkingItem
+ * @typedef {{id: string, kind: "tool", title: string, state: "running" | "done" | "failed", text: string}} ToolItem
+ * @typedef {{id: string, kind: "notice", level: "info" | "error", text: string, retry: boolean, draft: string | null}} NoticeItem
+ * @typedef {UserItem | AssistantItem | ThinkingItem | ToolItem | NoticeItem | Plan} Item
+ *
+ * @typedef {{type: "state"} & State
+ *   | {type: "patch"} & Partial<State>
+ *   | {type: "item", item: Item}
+ *   | {type: "blocks", id: string, from: number, html: string[]}} Update
+ */
+
+/**
+ * @typedef {object} Plan
+ * @property {string} id
+ * @property {"plan"} kind
+ * @property {string} title
+ * @property {"pending" | "running" | "applied" | "cancelled" | "failed" | "partial" | "reverted"} state
+ * @property {string} message
+ * @property {boolean} can_revert
+ * @property {string} revert_note
+ * @property {Step[]} steps
+ *
+ * @typedef {{needs: number[], skipped: boolean, changes: Change[]}} Step
+ */
+
+/**
+ * @typedef {object} Change
+ * @property {string} text
+ * @property {string | null} before
+ * @property {string | null} after
+ * @property {string} warning
+ * @property {boolean} overwrites
+ * @property {boolean} irreversible
+ * @property {{state: "applied" | "unchanged" | "failed" | "undone" | "remains", text: string} | null} result
+ * @property {Roll | null} roll
+ * @property {Timeline | null} timeline
+ * @property {Curve | null} curve
+ *
+ * @typedef {{start: number, end: number, bar: number}} Span in beats
+ * @typedef {-1 | 0 | 1} Mark removed, kept or added
+ * @typedef {Span & {lanes: Record<string, string>, omitted: number, notes: [number, number, number, number, Mark][]}} Roll
+ * @typedef {Span & {rows: {name: string, color: string | null, spans: [number, number, Mark, string][]}[]}} Timeline
+ * @typedef {Span & {low: string, high: string, before: [number, number][], after: [number, number][]}} Curve
+ */
+
+/**
+ * @typedef {object} Schema
+ * @property {string} [type]
+ * @property {string} [title]
+ * @property {string} [description]
+ * @property {string} [format]
+ * @property {unknown} [default]
+ * @property {(string | number)[]} [enum]
+ * @property {{const: string, title: string}[]} [oneOf]
+ * @property {number} [minimum]
+ * @property {number} [maximum]
+ * @property {Schema} [items]
+ * @property {Record<string, Schema>} [properties]
+ * @property {string[]} [required]
+ * @property {Schema | boolean} [additionalProperties]
+ *
+ * @typedef {{name: string, description: string, schema: Schema}} Tool
+ * @typedef {{name: string, ok: boolean | null, detail: string}} Check
+ */
+
+export {};
