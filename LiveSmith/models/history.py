@@ -42,7 +42,8 @@ def parsed(arguments: str) -> Json | None:
     """The object that a call's arguments hold, unless they are malformed."""
     try:
         value = json.loads(arguments)
-        json.dumps(value, allow_nan=False)
+        # Python reads NaN and half a surrogate pair, and servers do not.
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode("utf-8")
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
