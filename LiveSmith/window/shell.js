@@ -76,8 +76,12 @@ export class Shell extends HTMLElement {
   /** @param {KeyboardEvent} event */
   #key(event) {
     if (event.defaultPrevented || event.isComposing || event.repeat || document.querySelector("dialog")) return;
-    if (event.key === "Escape" && this.#panel) this.#go(null);
-    else if (event.key === "Escape") this.#chat.stop();
+    if (event.key !== "Escape") return;
+    // Closing a panel from within a field would throw away what is being typed.
+    const typing = document.activeElement?.matches("textarea, input:not([type=checkbox])");
+    if (!this.#panel) this.#chat.stop();
+    else if (typing) this.#page.querySelector("h1")?.focus();
+    else this.#go(null);
   }
 
   #draw() {

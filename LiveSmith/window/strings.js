@@ -65,7 +65,7 @@ export const words = {
     /** @type {Record<string, {name: string, hint: string}>} */
     modes: {
       manual: { name: "Manual", hint: "Ask before every change" },
-      low_risk: { name: "Low Risk", hint: "Ask only before deleting, replacing or writing clips" },
+      low_risk: { name: "Low Risk", hint: "Ask before clip edits, deleting or replacing" },
       everything: { name: "Accept Everything", hint: "Apply without asking, deletions too" },
     },
   },
@@ -101,7 +101,7 @@ export const words = {
       unchanged: "Already so",
       failed: "Failed",
       undone: "Taken back",
-      remains: "Still in the Set",
+      remains: "Not taken back",
     },
     apply: "Apply",
     applySome: (/** @type {number} */ n, /** @type {number} */ all) => `Apply ${n} of ${all}`,
@@ -118,7 +118,7 @@ export const words = {
       irreversible: (/** @type {number} */ n) => `${n} that only Live’s Undo takes back`,
       warning: (/** @type {number} */ n) => count(n, "warning"),
       failed: (/** @type {number} */ n) => `${n} failed`,
-      remains: (/** @type {number} */ n) => `${n} still in the Set`,
+      remains: (/** @type {number} */ n) => `${n} not taken back`,
     },
   },
 
