@@ -35,7 +35,7 @@ STATIC_CHECKS = {
     "lint": ["ruff", "check", "."],
     "format": ["ruff", "format", "--check", "."],
     "types": ["mypy"],
-    "layers": ["lint-imports"],
+    "layers": ["lint-imports", "--no-logo"],
     "JavaScript lint": ["npm", "--prefix", str(JAVASCRIPT), "--silent", "run", "lint"],
     "JavaScript types": ["npm", "--prefix", str(JAVASCRIPT), "--silent", "run", "types"],
 }
