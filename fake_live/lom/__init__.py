@@ -2,11 +2,14 @@
 
 from .errors import ArgumentError, Crash, LimitationError, NotSimulated
 from .node import Node, inserted, without
-from .quirks import Edition, Quirks
+from .quirks import EDITIONS, Edition, Quirks
 from .values import f32, provides
+from .versions import VERSIONS
 from .world import World
 
 __all__ = [
+    "EDITIONS",
+    "VERSIONS",
     "ArgumentError",
     "Crash",
     "Edition",

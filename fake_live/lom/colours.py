@@ -1,6 +1,5 @@
 """Live's palette of 70 colours. Any other colour snaps to the nearest."""
 
-from .errors import within
 from .node import Node
 
 _ROWS = """
@@ -21,12 +20,8 @@ def nearest(colour: int) -> int:
 
 
 class Coloured(Node):
+    limits = {"color_index": (0, len(PALETTE) - 1)}
     color_index: int | None = 0
-
-    def __setattr__(self, name: str, value: object) -> None:
-        if name == "color_index" and isinstance(value, int):
-            within(value, 0, len(PALETTE) - 1, "Color index out of range")
-        super().__setattr__(name, value)
 
     @property
     def color(self) -> int:

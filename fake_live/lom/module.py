@@ -110,7 +110,9 @@ def build_modules(world: World) -> dict[str, ModuleType]:
         for name, (parameters, _) in surface()[path]["methods"].items():
             members[name] = wrappers.function(world, f"{path}.{name}", PROVIDED.get(f"{path}.{name}"), parameters)
         module = modules[f"Live.{path}"] = ModuleType(path)
-        vars(module).update({name: member for name, member in members.items() if exists(f"{path}.{name}", world.version)})
+        vars(module).update(
+            {name: member for name, member in members.items() if exists(f"{path}.{name}", world.version)}
+        )
         setattr(modules["Live"], path, module)
     vars(modules["Live.Base"])["Timer"] = timer_class(world)
     return modules

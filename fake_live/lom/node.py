@@ -5,7 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache, cached_property
 from inspect import get_annotations
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+
+from .errors import within
+from .values import f32
 
 if TYPE_CHECKING:
     from .world import World
@@ -24,6 +28,8 @@ class Node:
     """Not saved with the Set, so neither copied nor undone."""
     unrecorded: ClassVar[tuple[str, ...]] = ()
     """Saved with the Set, but not undone."""
+    limits: ClassVar[dict[str, tuple[float, float]]] = {}
+    """Numbers that are refused outside a range, and kept as float32."""
 
     world: World
     parent: Any
@@ -36,8 +42,12 @@ class Node:
     def __init_subclass__(cls) -> None:
         for group in ("transient", "unrecorded"):
             setattr(cls, group, tuple({name for base in cls.__mro__ for name in vars(base).get(group, ())}))
+        cls.limits = {name: span for base in cls.__mro__ for name, span in vars(base).get("limits", {}).items()}
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if name in self.limits and value is not None and not self.world.building:
+            within(value, *self.limits[name], f"Invalid {name}")
+            value = f32(value) if isinstance(value, float) else value
         if self.world.building or isinstance(getattr(type(self), name, None), property):
             object.__setattr__(self, name, value)
         else:
@@ -162,6 +172,25 @@ def plain(value: Any, owner: Node | None = None) -> Any:
 def _path(node: Node) -> str:
     place = node.place() if isinstance(node.parent, Node) else None
     return f"{_path(node.parent)}/{place[0]}[{place[1]}]" if place else ""
+
+
+def alive(node: T) -> T | None:
+    return None if getattr(node, "dead", True) else node
+
+
+def ranged(field: str, low: float, high: float, message: str) -> Any:
+    """A property that keeps a number in `field`, a float as float32, and refuses one out of range."""
+
+    def write(node: Node, value: float) -> None:
+        within(value, low, high, message)
+        setattr(node, field, f32(value) if isinstance(value, float) else value)
+
+    return property(attrgetter(field), write)
+
+
+def late(field: str) -> Any:
+    """A property whose writes read back on the next tick."""
+    return property(attrgetter(field), lambda node, value: node.settle(**{field: value}))
 
 
 def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:

@@ -47,6 +47,18 @@ class Quirks:
     """How long audio_to_midi_clip takes."""
     records_wav: bool = False
     """Recordings are WAV files instead of AIFF."""
+    plugin_seconds: float = 1.0
+    """How long a plug-in or Max device takes to appear after load_item."""
+    browser_reads: float = 450
+    """This many reads of browser items in one callback crash Live. Another report walked 48,000 items: give inf."""
+    sounds_listable: bool = False
+    """Listing the browser's `sounds` does not crash 12.4."""
+    browser_keeps_parents: bool = False
+    """A browser item can be opened after the script has let go of the folder it is in."""
+    browser_language: str = "en"
+    """The language of the browser's folder names: "en" or "de"."""
+    installation: int = 0
+    """Each number stands for another computer, where the same browser items have other URIs."""
 
 
 class Edition(Enum):
@@ -59,3 +71,6 @@ class Edition(Enum):
 
     def __init__(self, variant: str, tracks: float, returns: int, scenes: float) -> None:
         self.variant, self.tracks, self.returns, self.scenes = variant, tracks, returns, scenes
+
+
+EDITIONS = tuple(edition.name.lower() for edition in Edition)

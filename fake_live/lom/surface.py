@@ -22,6 +22,8 @@ def surface() -> dict[str, Entry]:
     entries: dict[str, Entry] = json.loads(_FILE.read_text(encoding="utf-8"))
     for path, methods in AMENDMENTS.items():
         entries[path]["methods"].update(methods)
+    # The stubs give it the type that it reads as, but it is written as a DeviceInsertMode.
+    entries["Track.Track.View"]["writes"]["device_insert_mode"] = "int"
     return entries
 
 

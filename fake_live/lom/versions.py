@@ -3,6 +3,7 @@
 from typing import Any
 
 Version = tuple[int, int, int]
+VERSIONS = ("12.1", "12.2", "12.3", "12.4")
 
 _ADDED: dict[Version, str] = {
     (12, 0, 0): "Application.show_message Application.show_on_the_fly_message Application.get_variant",

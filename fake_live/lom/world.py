@@ -13,6 +13,7 @@ from threading import get_ident
 from time import perf_counter, sleep
 from typing import Any, NoReturn
 
+from . import conversions  # noqa: F401  (provides Live.Conversions)
 from .application import Application
 from .content import content
 from .errors import Crash, NotSimulated, require
@@ -20,6 +21,7 @@ from .history import History
 from .listeners import Listeners
 from .module import build_modules, classes_of
 from .node import Node, plain
+from .notes import Note
 from .quirks import Edition, Quirks
 from .song import Song
 from .timer import Alarm
@@ -34,6 +36,7 @@ class World:
         if edition.upper() not in Edition.__members__:
             raise ValueError(f"Live has no {edition!r} edition. Choose lite, intro, standard or suite.")
         self.version, self.edition, self.quirks = parse_version(version), Edition[edition.upper()], Quirks(**quirks)
+        self.version_text = version
         self.world = self
         self.thread = get_ident()
         self.crashed: Crash | None = None
@@ -49,6 +52,8 @@ class World:
         self.not_simulated: Counter[str] = Counter()
         self.off_thread: list[str] = []
         self.log: list[str] = []
+        self.heard_notes: list[Note] = []
+        """What audio_to_midi_clip finds in any clip."""
         self.this_callback: Counter[str] = Counter()
         self._failure: tuple[str | None, int] | None = None
 
@@ -121,7 +126,6 @@ class World:
     def advance(self, seconds: float) -> None:
         self.admit("advance")
         self.clock += seconds
-        self.revision += 1
         self.settle()
         self.history.tick()
         due = [work for time, work in self._later if time <= self.clock]
