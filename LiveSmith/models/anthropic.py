@@ -18,6 +18,7 @@ from .schemas import wire_name
 from .turn import CACHE_MARK, Turn, call_id, tokens, without_unset
 
 VERSION = "2023-06-01"
+"""Anthropic's SDK names a later one, but this is the version that compatible servers and gateways know."""
 MAX_TOKENS = 32_000
 """Sent when the profile sets no limit, since the protocol requires one."""
 _BUDGETS = {"minimal": 1024, "low": 2048, "medium": 8192, "high": 16_384, "xhigh": 24_576, "max": 30_000}
@@ -50,7 +51,8 @@ class AnthropicTurn(Turn):
 
     @staticmethod
     def headers(profile: Profile) -> dict[str, str]:
-        return without_unset({"x-api-key": profile.api_key, "anthropic-version": VERSION})
+        # Anthropic's SDK now sends the key as a bearer token, and servers modelled on the older one want x-api-key.
+        return Turn.headers(profile) | without_unset({"x-api-key": profile.api_key, "anthropic-version": VERSION})
 
     def body(self) -> Json:
         request = self.request

@@ -58,6 +58,12 @@ _CAUSES = (
         "{name} did not accept the API key. Check that it is whole, still active, and made for this provider.",
     ),
     _Cause(
+        ErrorKind.CONTEXT,
+        (),
+        "request too large for",
+        "This conversation is more than your {name} account may send in a minute. Start a new one, or raise the limit.",
+    ),
+    _Cause(
         ErrorKind.BUSY,
         (429, 529),
         "rate.limit|overloaded",
@@ -89,7 +95,12 @@ _CAUSES = (
         "{name} has no model called {model}, or your account may not use it. Choose one from its list.",
     ),
     _Cause(ErrorKind.KEY, (403,), "permission_error", "{name} does not allow this key to make the request."),
-    _Cause(ErrorKind.PROFILE, (404, 405), "", "{name} has nothing at this address. Check the address and protocol."),
+    _Cause(
+        ErrorKind.PROFILE,
+        (404, 405),
+        "unexpected endpoint",
+        "{name} has nothing at this address. Check the address and protocol.",
+    ),
     _Cause(ErrorKind.REJECTED, (), "invalid_request|invalid_prompt", "{name} refused the request."),
 )
 """The first that matches the status or the words is the cause."""
@@ -108,10 +119,11 @@ _KINDS = {
 def explain(profile: Profile, error: Refusal | NetError) -> Failure:
     if isinstance(error, NetError):
         kind = _KINDS.get(error.fault, ErrorKind.UNREACHABLE)
-        return Failure(ModelError(error.describe(server_of(profile.base_url)), kind), error.fault is Fault.CUT)
+        explained = ModelError(error.describe(server_of(profile.base_url)), kind)
+    else:
+        explained = _explain_refusal(profile, error)
     headers = error.head.headers if error.head else {}
-    explained = _explain_refusal(profile, error)
-    transient = explained.kind in (ErrorKind.BUSY, ErrorKind.SERVER)
+    transient = explained.kind in (ErrorKind.BUSY, ErrorKind.SERVER, ErrorKind.CUT)
     transient = {"true": True, "false": False}.get(headers.get("x-should-retry", ""), transient)
     return Failure(explained, transient, _asked_wait(headers.get("retry-after-ms", ""), headers.get("retry-after", "")))
 
@@ -130,15 +142,17 @@ def _explain_refusal(profile: Profile, refusal: Refusal) -> ModelError:
     if 300 <= status < 400:
         message = f"{profile.name} redirects to another address, and Live Smith does not follow. Use the final address."
         return ModelError(message, ErrorKind.PROFILE)
+    if status == 401 and not profile.api_key:
+        return ModelError(f"{profile.name} needs an API key, and none is set.", ErrorKind.KEY)
     is_page = said.startswith("<")
     if is_page and status not in (401, 413, 429):
         advice = "It may be down; try again soon." if passing else "Check the address, and any network sign-in."
         message = f"{profile.name} answered with a web page (HTTP {status or 200}) and not as a model. {advice}"
         return ModelError(message, ErrorKind.SERVER if passing else ErrorKind.GARBLED)
-    if refusal.head and not status and not codes:
+    if isinstance(refusal.body, bytes) and not status and not codes:
         return garbled(profile)
     evidence = "" if is_page else " ".join((*codes, said)).lower()
-    matching = (each for each in _CAUSES if status in each.statuses or (each.words and re.search(each.words, evidence)))
+    matching = (each for each in _CAUSES if status in each.statuses or re.search(each.words, evidence))
     cause = next(matching, _REJECTED if status else _BROKEN)
     cause = _BROKEN if cause is _REJECTED and passing else cause
     sentence = cause.sentence.format(name=profile.name, model=_without_key(profile.model, profile.api_key, whole=True))

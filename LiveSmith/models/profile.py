@@ -136,11 +136,9 @@ def _address(pasted: str, protocol: str) -> tuple[str, Preset]:
     server = parts.netloc.lower().removesuffix(":443" if scheme == "https" else ":80")
     same = server.replace("localhost:", "127.0.0.1:")
     known = next((preset for preset in PRESETS if server_of(preset.base_url) == same), CUSTOM)
-    given = parts.path.rstrip("/")
-    path = _ENDPOINT.sub("", given)
+    path = _ENDPOINT.sub("", parts.path.rstrip("/"))
     usual = "/v1" if known is CUSTOM else urlsplit(known.base_url).path
-    # Only an endpoint pasted in full shows that the server really has no version in its paths.
-    if usual.startswith(path) and (path == given or known is not CUSTOM):
+    if f"{usual}/".startswith(f"{path}/") or (path == "/api" and known.name in LOCAL_SERVERS):
         path = usual
     if protocol == Protocol.ANTHROPIC and not path.endswith("/v1"):
         path += "/v1"

@@ -100,12 +100,14 @@ class ResponsesTurn(Turn):
         if not self._items:
             for item in response.get("output") or ():
                 yield from self._keep(item)
-        if not completed or response.get("status") == "incomplete":
-            filtered = (response.get("incomplete_details") or {}).get("reason") == "content_filter"
-            self._stop = Stop.REFUSED if filtered else Stop.LENGTH
         usage = response.get("usage") or {}
         cached = tokens(usage.get("input_tokens_details"), "cached_tokens")
         self.usage = Usage(tokens(usage, "input_tokens"), cached, tokens(usage, "output_tokens"))
+        # llama.cpp calls a response completed even when the limit ended it.
+        spent = self.profile.max_output and self.usage.output >= self.profile.max_output
+        if spent or not completed or response.get("status") == "incomplete":
+            filtered = (response.get("incomplete_details") or {}).get("reason") == "content_filter"
+            self._stop = Stop.REFUSED if filtered else Stop.LENGTH
         self.finished = True
 
     def message(self) -> AssistantMessage:

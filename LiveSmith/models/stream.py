@@ -33,12 +33,14 @@ async def attempt(http: Http, turn: Turn, on_event: Callable[[Event], None]) -> 
     body = await json_body(turn.body())
     headers = turn.headers(profile) | {"Content-Type": "application/json", "Accept": "text/event-stream"}
     with http.open(Call(profile.base_url + turn.path, headers, body, profile.patience)) as response:
-        await _read(response, await accepted(response), turn, on_event)
+        head = await accepted(response)
+        try:
+            await _read(response, turn, on_event)
+            message = _finished(turn)
+        except (Refusal, NetError) as error:
+            error.head = head
+            raise
         await response.linger()
-    try:
-        message = turn.message()
-    except UNREADABLE:
-        raise garbled(profile) from None
     if profile.quirks.cuts_prompts and 0 < message.usage.input < sum(map(len, body)) / _BYTES_A_TOKEN:
         warning = f"{profile.name} seems to have read only part of this conversation. Raise its context length."
         return replace(message, warning=warning)
@@ -56,7 +58,7 @@ async def accepted(response: Response) -> Head:
     raise Refusal(body, head)
 
 
-async def _read(response: Response, head: Head, turn: Turn, on_event: Callable[[Event], None]) -> None:
+async def _read(response: Response, turn: Turn, on_event: Callable[[Event], None]) -> None:
     stream = EventStream()
     opening = b""
     size = events = 0
@@ -83,7 +85,14 @@ async def _read(response: Response, head: Head, turn: Turn, on_event: Callable[[
         await breathe()
     # Content types are unreliable, so a page or an error with status 200 shows itself by having no events.
     if not events and opening.strip() and not opening.lstrip().startswith((b":", b"event:", b"data:")):
-        raise Refusal(opening, head)
+        raise Refusal(opening)
+
+
+def _finished(turn: Turn) -> AssistantMessage:
+    try:
+        return turn.message()
+    except UNREADABLE:
+        raise garbled(turn.profile) from None
 
 
 def _deliver(turn: Turn, data: str, on_event: Callable[[Event], None]) -> bool:

@@ -43,6 +43,8 @@ class NetError(Exception):
         super().__init__(fault.name)
         self.fault = fault
         self.detail = detail
+        self.head: Head | None = None
+        """Set by whoever had read it when the body failed."""
 
     def describe(self, server: str) -> str:
         return self.fault.value.format(server=server, detail=self.detail)

@@ -1,5 +1,4 @@
-"""The transport for a Live that has no ssl: the system's curl. Anyone can read a process's arguments, so it gets none
-that matter."""
+"""The transport for a Live that has no ssl: the system's curl. Arguments are public, so the call goes in on stdin."""
 
 from __future__ import annotations
 
@@ -92,6 +91,8 @@ def _run(call: Call, folder: Path, job: Job[Piece]) -> None:
     if code or not head:
         detail = re.sub(r"^curl: (\(\d+\) )?(SSL[^:]*: )?", "", complaint.partition("\n")[0].strip())
         fault = _FAULTS.get(code, Fault.CUT)
+        if fault is Fault.HANDSHAKE and "certificate" in detail:  # Windows reports some bad certificates this way.
+            fault = Fault.CERTIFICATE
         raise NetError(fault, detail if fault is Fault.CERTIFICATE else f"it ended with code {code}")
 
 

@@ -163,6 +163,20 @@ def test_anthropic_marks_the_system_prompt_and_the_last_two_user_turns_for_the_c
     assert [block["text"] for block in blocks if "cache_control" in block] == ["You help in Live.", "2", "3"]
 
 
+def test_anthropic_gets_the_key_in_both_of_the_headers_that_its_servers_read(provider, client):
+    provider.script("Done")
+    client.reply(profile_of(provider, "anthropic"))
+    headers = provider.requests[0]["headers"]
+    assert (headers["x-api-key"], headers["authorization"]) == (provider.key, f"Bearer {provider.key}")
+    assert headers["anthropic-version"] == "2023-06-01"
+
+
+def test_a_response_that_used_its_whole_limit_was_cut_even_if_it_says_completed(provider, client):
+    provider.script(replace(WORKING, usage=(10, 0, 50)))
+    message = client.reply(profile_of(provider, "responses", max_output=50))
+    assert (message.stop, message.calls) == (Stop.LENGTH, ())
+
+
 def test_a_paused_turn_is_resumed_and_replays_whole(provider, client):
     paused = Reply("Searching. ", "Look it up.", stop="pause", usage=(10, 0, 1))
     provider.script(paused, Reply(error="overloaded"), replace(WORKING, usage=(20, 10, 2)), "Done")

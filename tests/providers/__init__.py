@@ -46,7 +46,7 @@ class Reply:
     fault: str = ""
     """What happens after the share `at` of the events: cut (the socket closes), end (the body ends properly, but
     early), stall (until `release`), error (an event that reports `error`), or for ever: pings, line or repeat.
-    silence never answers at all, and noise does not answer in HTTP."""
+    silence never answers, noise does not answer in HTTP, and hangup closes the socket after a whole reply."""
     at: float = 0.5
     status: int = 200
     headers: dict = field(default_factory=dict)

@@ -18,8 +18,8 @@ from errors import Invalid, error, strict_json
 
 WIRES = {"chat": wire_chat, "responses": wire_responses, "anthropic": wire_anthropic}
 PATHS = {"/v1/chat/completions": "chat", "/v1/responses": "responses", "/v1/messages": "anthropic"}
+VERSIONS = ("2023-06-01", "2026-10-21")
 PAGE = 2
-NUMBERS = count(1)
 
 
 class Service:
@@ -40,6 +40,7 @@ class Service:
         self.key, self.flavour = settings["key"], settings["flavour"]
         self.models = [{"id": each} if isinstance(each, str) else each for each in settings["models"]]
         self.replies, self.records, self.memory = deque(), [], defaultdict(dict)
+        self.numbers = count(1)
         self.released, self._accepted, self._open = threading.Event(), 0, set()
 
     def script(self, replies):
@@ -86,7 +87,7 @@ class Exchange:
         self.path = urlsplit(self.target).path
         self.protocol = PATHS.get(self.path, "anthropic" if "anthropic-version" in self.headers else "chat")
         bearer = self.headers.get("authorization", "").removeprefix("Bearer ")
-        self.key = self.headers.get("x-api-key", "") if self.protocol == "anthropic" else bearer
+        self.key = self.headers.get("x-api-key", bearer) if self.protocol == "anthropic" else bearer
         self.model = ""
         self.record = {"method": method, "path": self.target, "protocol": self.protocol, "headers": self.headers}
         self.record |= {"body": None, "connection": connection, "refusal": ""}
@@ -127,7 +128,7 @@ class Exchange:
                 return self.fail("model")
             if self.headers.get("content-type") != "application/json":
                 raise Invalid("The body must be application/json.")
-            if self.protocol == "anthropic" and self.headers.get("anthropic-version") != "2023-06-01":
+            if self.protocol == "anthropic" and self.headers.get("anthropic-version") not in VERSIONS:
                 raise Invalid("anthropic-version: header is required")
             memory = service.memory[self.protocol, self.model]
             wire.check(body, memory, service.flavour)
@@ -142,7 +143,7 @@ class Exchange:
         if reply["error"] and not reply["fault"]:
             return self.fail(reply["error"], headers=reply["headers"])
         reply = reply | {"usage": reply["usage"] or (len(self.data) // 4, 0, len(reply["text"]) // 4 + 1)}
-        return self.stream(reply, list(wire.events(body, reply, next(NUMBERS), memory, service.flavour)))
+        return self.stream(reply, list(wire.events(body, reply, next(service.numbers), memory, service.flavour)))
 
     def stream(self, reply, events):
         if reply["fault"] == "silence":
@@ -158,6 +159,8 @@ class Exchange:
                 time.sleep(reply["delay"])
             self.chunk(self.framed(event))
         self.chunk(b"")
+        if reply["fault"] == "hangup":
+            raise ConnectionError
 
     def misbehave(self, reply, event):
         """Says whether the stream ends here."""
