@@ -128,7 +128,7 @@ class Pool:
             job.park()
             link.used_at = perf_counter()
             with self._lock:
-                if not self._closed:
+                if link.connection.sock is not None and not self._closed:
                     spare, self._idle[origin] = self._idle.get(origin), link
         finally:
             if spare is not None:

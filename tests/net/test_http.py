@@ -11,7 +11,7 @@ from contextlib import ExitStack
 import pytest
 
 from LiveSmith.net import curl
-from LiveSmith.net.call import Call, Fault, NetError
+from LiveSmith.net.call import Call, Fault, Head, NetError
 from LiveSmith.net.http import SEND_SIZE, json_body
 from tests.providers import Reply
 from tests.providers.client import Client, profile_of, request_of
@@ -96,6 +96,21 @@ def test_a_kept_connection_that_the_server_closed_is_replaced(provider, client):
     client.until(lambda: provider.connections == (1, 0))
     assert client.reply(profile_of(provider)).text == "Again"
     assert len(client.events) == 1
+
+
+def test_a_body_that_ends_with_its_connection_is_read(either):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        task = either.scheduler.spawn(fetch(either.http, Call(f"http://127.0.0.1:{listener.getsockname()[1]}")))
+        either.tick()
+        listener.settimeout(10)
+        with listener.accept()[0] as peer:
+            peer.settimeout(10)
+            peer.recv(4096)
+            peer.sendall(b"HTTP/1.0 200 OK\r\nX-Name: a\r\n\r\nall of it")
+            peer.shutdown(socket.SHUT_WR)
+            either.until(lambda: task.done)
+            assert peer.recv(1) == b""
+    assert task.result() == (Head(200, {"x-name": "a"}), b"all of it")
 
 
 def test_a_large_history_arrives_whole(secure, either):
