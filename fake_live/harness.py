@@ -1,0 +1,196 @@
+"""A running Live with a script in it, and Live Smith's API as its window would use it."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from .framework import framework_modules
+from .host.application import Application, Pace, SetFile
+from .host.interpreter import Interpreter
+from .host.process import Heap, overlaid, quiet_environment
+from .host.systems import HOSTS
+from .host.wire import Exchange
+from .lom import World
+
+LIVE_SMITH = Path(__file__).resolve().parent.parent / "LiveSmith"
+SERVER_FILE = "server.json"
+PATIENCE = 3600.0
+"""Seconds that a chat or a command may take. A person may be answering through the relay."""
+
+Json = dict[str, Any]
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, text: str) -> None:
+        super().__init__(f"{status}: {text}")
+        self.status, self.text = status, text
+
+
+class ToolError(Exception):
+    """A tool answered with an error; this holds its text."""
+
+
+class ChatError(Exception):
+    """A request ended in an error notice; this holds its text."""
+
+
+class Harness(Application):
+    data_dir: Path
+
+    @cached_property
+    def _server(self) -> dict[str, str]:
+        path = self.data_dir / SERVER_FILE
+        self.until(path.exists)
+        return dict(json.loads(path.read_bytes()))
+
+    @property
+    def url(self) -> str:
+        return self._server["url"]
+
+    @property
+    def token(self) -> str:
+        return self._server["token"]
+
+    @property
+    def window_url(self) -> str:
+        """Opens the window signed in."""
+        return f"{self.url}#token={self.token}"
+
+    @property
+    def mcp_url(self) -> str:
+        return self._server["mcp_url"]
+
+    @property
+    def mcp_token(self) -> str:
+        return self._server["mcp_token"]
+
+    def request(self, name: str, /, **body: object) -> Json:
+        with closing(Exchange(f"{self.url}api/{name}", self.token, body)) as exchange:
+            self.until(exchange.pump, PATIENCE)
+        if exchange.status != 200:
+            raise _refusal(exchange)
+        return dict(json.loads(exchange.body))
+
+    def state(self) -> Json:
+        return self.request("state")
+
+    def call(self, tool: str, /, **arguments: object) -> str:
+        answer = self.request("call", tool=tool, arguments=arguments, approve=True)
+        if answer["is_error"]:
+            raise ToolError(answer["text"])
+        return str(answer["text"])
+
+    def use_model(self, protocol: str, base_url: str, model: str, api_key: str = "", small: bool = False) -> None:
+        self.request("profile/save", protocol=protocol, base_url=base_url, model=model, api_key=api_key, small=small)
+
+    def chat(self, text: str, timeout: float = PATIENCE) -> str:
+        """Run a request to its end, approving its plans, and return the last reply to it."""
+        self.request("send", text=text)
+        self._approve_until_idle(timeout)
+        items = self.state()["items"]
+        asked = max((index for index, item in enumerate(items) if item["kind"] == "user"), default=0)
+        if items and items[-1]["kind"] == "notice" and items[-1]["level"] == "error":
+            raise ChatError(items[-1]["text"])
+        return next((item["text"] for item in reversed(items[asked:]) if item["kind"] == "assistant"), "")
+
+    def _approve_until_idle(self, timeout: float) -> None:
+        plans: dict[str, str] = {}
+        approved: set[str] = set()
+
+        def idle() -> bool:
+            ended = stream.pump()
+            for event in stream.take_events():
+                if not event.get("conversation", {"busy": True})["busy"]:
+                    return True
+                items = [event["item"]] if event["type"] == "item" else event.get("items", [])
+                plans.update((item["id"], item["state"]) for item in items if item["kind"] == "plan")
+            if ended:
+                raise _refusal(stream)
+            for plan, state in plans.items():
+                if state == "pending" and plan not in approved:
+                    approved.add(plan)
+                    self.request("plan/apply", id=plan)
+            return False
+
+        with closing(Exchange(f"{self.url}api/events", self.token)) as stream:
+            self.until(idle, timeout)
+
+
+def _refusal(exchange: Exchange) -> ApiError:
+    try:
+        return ApiError(exchange.status, json.loads(exchange.body)["error"])
+    except (ValueError, KeyError):
+        return ApiError(exchange.status, exchange.body.decode(errors="replace") or "The connection was closed.")
+
+
+def script_folder(script: str | os.PathLike[str]) -> Path:
+    folder = Path(script).resolve()
+    if not (folder / "__init__.py").is_file():
+        raise ValueError(f"{folder} is not a Remote Script: name the folder that holds its __init__.py.")
+    if not folder.name.isidentifier():
+        raise ValueError(f"Live would not list {folder.name!r}: rename the folder with letters, digits and _ only.")
+    return folder
+
+
+def _quit(live: Harness, interpreter: Interpreter) -> None:
+    shutdown = getattr(live.script, "shutdown", None)
+    try:
+        while live.slots and live.world.crashed is None:
+            live.remove_slot(live.slots[-1])
+    finally:
+        if shutdown is not None:
+            shutdown()
+        for handler in reversed(interpreter.exit_handlers):
+            if handler.func != shutdown:
+                handler()
+
+
+@contextmanager
+def launch(
+    set_file: SetFile = None,
+    version: str = "12.4",
+    host: str = "full",
+    data_dir: str | os.PathLike[str] | None = None,
+    mcp: bool = False,
+    *,
+    script: str | os.PathLike[str] | None = LIVE_SMITH,
+    edition: str = "suite",
+    env: Mapping[str, str | None] | None = None,
+    pace: Pace = "real",
+    **quirks: Any,
+) -> Iterator[Harness]:
+    """Start a simulated Live on this thread, and put the process back as it was afterwards. See docs/simulator.md."""
+    if host not in HOSTS or pace not in ("real", "fast", "wall"):
+        raise ValueError(f"The host must be {' or '.join(HOSTS)}, and the pace real, fast or wall.")
+    folder = None if script is None else script_folder(script)
+    world = World(version=version, edition=edition, **quirks)
+    provided = {**world.modules, **framework_modules()}
+    with ExitStack() as stack:
+        live = Harness(world, HOSTS[host], pace, stack.enter_context(Heap()))
+        live.open_set(set_file)
+        live.data_dir = Path(
+            data_dir or stack.enter_context(tempfile.TemporaryDirectory("", "fake-live-", ignore_cleanup_errors=True))
+        ).resolve()
+        variables = {**quiet_environment(), "LIVESMITH_DATA": str(live.data_dir), **(env or {})}
+        stack.enter_context(overlaid(os.environ, variables))
+        stack.enter_context(overlaid(sys.modules, provided))
+        if folder is not None:
+            if (live.data_dir / SERVER_FILE).exists():
+                (live.data_dir / SERVER_FILE).unlink()
+            interpreter = stack.enter_context(Interpreter(folder, live.host, provided))
+            stack.callback(_quit, live, interpreter)
+            live.script = interpreter.import_module(folder.name)
+            live.add_slot()
+        if mcp and "mcp_url" not in live._server:
+            raise NotImplementedError("This Live Smith serves no MCP.")
+        yield live
+    if world.crashed is not None:
+        raise world.crashed

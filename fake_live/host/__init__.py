@@ -1,0 +1,1 @@
+"""The application around the object model: Live's interpreter, its clock, and its Control Surface slots."""
