@@ -6,7 +6,7 @@ from types import ModuleType
 
 from .surfaces import Component, ControlSurface, EncoderElement, LegacyControlSurface, SessionComponent
 
-_CONTENTS: dict[str, dict[str, type]] = {
+_CONTENTS: dict[str, dict[str, object]] = {
     "_Framework": {},
     "_Framework.ControlSurface": {"ControlSurface": LegacyControlSurface},
     "_Framework.EncoderElement": {"EncoderElement": EncoderElement},

@@ -83,7 +83,6 @@ class Application:
         self._heap = heap
         self._thread = threading.current_thread()
         self._display_due = DISPLAY_PERIOD
-        self._advances = 0
         self._woke = perf_counter()
         self._taken_by_threads = 0.0
         world.spend = hold_gil
@@ -95,11 +94,6 @@ class Application:
     @property
     def listener_count(self) -> int:
         return self.world.listener_count
-
-    @property
-    def revision(self) -> int:
-        """Rises when the Set changes. The world's own number also rises once each time that it advances."""
-        return self.world.revision - self._advances
 
     def tick(self, n: int = 1) -> None:
         if threading.current_thread() is not self._thread:
@@ -141,7 +135,7 @@ class Application:
     def stall(self, seconds: float) -> None:
         """Make no callback for so long, as under a dialog. Scripts read the real clock, so every pace waits."""
         hold_gil(seconds)
-        self._advance(seconds)
+        self.world.advance(seconds)
 
     def kill_timer(self) -> None:
         """Stop every Timer behind the script's back, as an escaping exception does."""
@@ -196,11 +190,7 @@ class Application:
         if self.pace != "fast":
             self._taken_by_threads = hold_gil(seconds)
         woke, self._woke = self._woke, perf_counter()
-        self._advance(self._woke - woke if self.pace == "wall" else seconds)
-
-    def _advance(self, seconds: float) -> None:
-        self._advances += 1
-        self.world.advance(seconds)
+        self.world.advance(self._woke - woke if self.pace == "wall" else seconds)
 
     def _fire_timers(self) -> None:
         for timer in list(self.world.timers):

@@ -7,7 +7,7 @@ import gc
 import operator
 import os
 import sys
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from functools import partial
 from time import perf_counter
@@ -28,8 +28,9 @@ def hold_gil(seconds: float) -> float:
     whole, rest = divmod(seconds, _LONGEST_SLEEP)
     sleeps = [partial(_sleep, round(part * _UNITS)) for part in [*[_LONGEST_SLEEP] * int(whole), rest]]
     # A starved thread takes the GIL at the next bytecode, so the sleeps and the clock are chained in C.
-    *_, woke = map(operator.call, [*sleeps, perf_counter])
-    return perf_counter() - float(woke)
+    steps: list[Callable[[], float]] = [*sleeps, perf_counter]
+    woke: float = list(map(operator.call, steps))[-1]
+    return perf_counter() - woke
 
 
 @contextmanager

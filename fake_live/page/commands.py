@@ -26,11 +26,11 @@ class Commands:
         """The Set is left out when it has not changed since `revision`."""
         live, song = self._live, self._live.song
         return {
-            "revision": live.revision,
+            "revision": live.world.revision,
             "live": ".".join(map(str, live.world.version)),
             "message": "".join(live.messages[-1:]),
             "transport": picture.transport(song),
-            "set": None if revision == live.revision else picture.whole_set(song),
+            "set": None if revision == live.world.revision else picture.whole_set(song),
         }
 
     def clip(self, track: int | str, slot: int | None = None, clip: int | None = None) -> Json:

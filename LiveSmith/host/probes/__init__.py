@@ -49,7 +49,7 @@ async def run_probes(song: Any) -> list[ProbeResult]:
     live = importlib.import_module("Live")
     application = live.Application.get_application()
     version = (application.get_major_version(), application.get_minor_version(), application.get_bugfix_version())
-    results = []
+    results: list[ProbeResult] = []
     for probe in PROBES:
         if reason := "The Set was closed." if song == None else refusal(song):  # noqa: E711 (it equals None once closed)
             return [*results, ProbeResult("The remaining probes", False, f"Not run. {reason}")]

@@ -67,25 +67,30 @@ async def _take_lanes(trial: Trial) -> None:
     trial.expect("Clips in the main lane", [], _spans(track))
 
 
-async def _toggle_locator(trial: Trial, beat: float) -> None:
-    trial.song.current_song_time = beat
-    await trial.expect_soon("The playhead", beat, lambda: trial.song.current_song_time)
-    trial.song.set_or_delete_cue()
-    await next_tick()
-
-
 async def _locators(trial: Trial) -> None:
     song = trial.song
+    made: list[Any] = []
+
+    async def toggle(beat: float) -> None:
+        song.current_song_time = beat
+        await trial.expect_soon("The playhead", beat, lambda: song.current_song_time)
+        before = list(song.cue_points)
+        song.set_or_delete_cue()
+        made.extend(cue for cue in song.cue_points if cue not in before)
+        await next_tick()
+
+    async def toggle_again() -> None:
+        for beat in [cue.time for cue in song.cue_points if cue in made]:
+            await toggle(beat)
+
     trial.keep(song, "current_song_time")
-    try:
-        for beat in 16.0, 8.0:
-            await _toggle_locator(trial, beat)
-        trial.expect("Locators, in the order made", [16, 8], [cue.time for cue in song.cue_points])
-        song.cue_points[0].name = "Probe"
-        trial.expect("A locator's name", "Probe", song.cue_points[0].name)
-    finally:
-        for beat in [cue.time for cue in song.cue_points]:
-            await _toggle_locator(trial, beat)
+    trial.tidy = toggle_again
+    for beat in 16.0, 8.0:
+        await toggle(beat)
+    trial.expect("Locators, in the order made", [16, 8], [cue.time for cue in song.cue_points])
+    song.cue_points[0].name = "Probe"
+    trial.expect("A locator's name", "Probe", song.cue_points[0].name)
+    await toggle_again()
     trial.expect("Locators after toggling each again", [], [cue.time for cue in song.cue_points])
 
 

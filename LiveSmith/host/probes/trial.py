@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..tasks import next_tick, until
+from ..tasks import Cancelled, next_tick, until
 
 PATIENCE = 6.0
 """Seconds to wait for a late value. Routing lists have taken over five."""
@@ -33,6 +33,8 @@ class Trial:
         self.live, self.song = live, song
         self.differences: list[str] = []
         self.remarks: list[str] = []
+        self.tidy: Callable[[], Awaitable[None]] | None = None
+        """Removes what the probe made outside its scratch tracks."""
         self._tracks: list[Any] = []
         self._kept: list[tuple[Any, str, object]] = []
 
@@ -98,8 +100,10 @@ class Trial:
                 self.keep(track, "arm")
         try:
             await self._noting_errors("The probe", probe.steps(self))
-        finally:
             await self._noting_errors("Cleaning up", self._clean_up())
+        except Cancelled:
+            await self._noting_errors("Cleaning up", self._clean_up())
+            raise
 
     async def _noting_errors(self, what: str, work: Awaitable[None]) -> None:
         try:
@@ -109,6 +113,8 @@ class Trial:
 
     async def _clean_up(self) -> None:
         await next_tick()
+        if self.tidy is not None:
+            await self._noting_errors("Cleaning up", self.tidy())
         for track in reversed(self._tracks):
             if track in (tracks := list(self.song.tracks)):
                 self.song.delete_track(tracks.index(track))

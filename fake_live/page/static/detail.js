@@ -19,8 +19,16 @@ export function devices(set) {
     draw(device.on ? ".device.on" : ".device", {}, [
       Object.assign(draw("h2", {}, [device.name]), { title: device.kind }),
       device.chains.length
-        ? draw(".chains", {}, device.chains.map((name) => draw("span", {}, [name])))
-        : draw(".controls", {}, device.parameters.map((parameter) => slider(parameter))),
+        ? draw(
+            ".chains",
+            {},
+            device.chains.map((name) => draw("span", {}, [name])),
+          )
+        : draw(
+            ".controls",
+            {},
+            device.parameters.map((parameter) => slider(parameter)),
+          ),
     ]),
   );
 }
@@ -52,5 +60,8 @@ function roll({ notes, loop, color }, bar) {
     const title = `${noteName(pitch)}, velocity ${Math.round(velocity)}`;
     return Object.assign(draw(mute ? ".note.muted" : ".note", { ...place, level: velocity / 127 }), { title });
   });
-  return draw(".roll", { rows, color }, [...keys, draw(".lane", {}, [...barNumbers(from, to, bar), ...bars])]);
+  return draw(".roll", { rows, color, beats: to - from }, [
+    ...keys,
+    draw(".lane", {}, [...barNumbers(from, to, bar), ...bars]),
+  ]);
 }

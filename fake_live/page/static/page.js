@@ -55,7 +55,10 @@ function showTransport({ playing, position, can_undo, can_redo }) {
   const [beats, unit] = meter;
   const beat = Math.floor((position * unit) / 4);
   say("position", `${Math.floor(beat / beats) + 1}. ${(beat % beats) + 1}`);
-  /** @type {HTMLElement | null} */ (document.querySelector(".playhead"))?.style.setProperty("--beat", String(position));
+  /** @type {HTMLElement | null} */ (document.querySelector(".playhead"))?.style.setProperty(
+    "--beat",
+    String(position),
+  );
   part("play").ariaPressed = String(playing);
   part("undo").toggleAttribute("disabled", !can_undo);
   part("redo").toggleAttribute("disabled", !can_redo);

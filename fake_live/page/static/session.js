@@ -4,7 +4,13 @@ import { clipButton, draw, selecting, slider, trackTitle } from "./shapes.js";
 
 /** The Session grid, with each track's mixer under it. @param {LiveSet} set */
 export function session(set) {
-  return [draw(".columns", {}, set.tracks.map((track, index) => column(set, track, index)))];
+  return [
+    draw(
+      ".columns",
+      {},
+      set.tracks.map((track, index) => column(set, track, index)),
+    ),
+  ];
 }
 
 /** @param {LiveSet} set @param {Track} track @param {number} index */
