@@ -8,7 +8,6 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +44,7 @@ class ChatError(Exception):
 class Harness(Application):
     data_dir: Path
 
-    @cached_property
+    @property
     def _server(self) -> dict[str, str]:
         path = self.data_dir / SERVER_FILE
         self.until(path.exists)

@@ -51,8 +51,7 @@ async def _late_values(trial: Trial) -> None:
     song.loop, song.current_song_time = wanted = [not song.loop, 4.0 if song.current_song_time != 4 else 8.0]
     trial.expect("Loop and playhead, read at once", before, [song.loop, song.current_song_time])
     await next_tick()
-    trial.expect_either("They settle in one tick", [True, False], wanted == [song.loop, song.current_song_time])
-    await trial.expect_soon("Loop and playhead, later", wanted, lambda: [song.loop, song.current_song_time])
+    trial.expect("Loop and playhead, a tick later", wanted, [song.loop, song.current_song_time])
 
 
 async def _session_slots(trial: Trial) -> None:

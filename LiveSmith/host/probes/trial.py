@@ -47,6 +47,10 @@ class Trial:
         found = self.remarks if any(_same(one, seen, 1e-6) for one in reported) else self.differences
         found.append(f"{what}: expected {' or '.join(map(repr, reported))}, saw {seen!r}.")
 
+    def note(self, what: str, seen: object) -> None:
+        """For behaviour that nobody has settled, where any answer is worth knowing."""
+        self.remarks.append(f"{what}: {seen!r}.")
+
     def expect_error(self, what: str, call: Callable[[], object], kind: type[Exception] = Exception) -> None:
         try:
             call()

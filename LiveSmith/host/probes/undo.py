@@ -53,7 +53,7 @@ async def _rename(trial: Trial) -> None:
         track.name = "Probe"
     await _undo(trial)
     whole = track.name != "Probe" and not track.clip_slots[0].has_clip
-    trial.expect_either("A rename stays in its step", [True, False], whole)
+    trial.note("A rename stays in its step", whole)
 
 
 async def _parameters(trial: Trial) -> None:
@@ -74,7 +74,7 @@ async def _undone_deletion(trial: Trial) -> None:
         track.clip_slots[0].delete_clip()
     await _undo(trial)
     trial.expect("Undo brings a deleted clip back", True, track.clip_slots[0].has_clip)
-    trial.expect_either("The old reference stays dead", [True, False], clip == None)  # noqa: E711
+    trial.note("The old reference stays dead", clip == None)  # noqa: E711
 
 
 PROBES = (
