@@ -21,6 +21,7 @@ if sys.platform == "win32":
 else:
     _sleep, _UNITS = ctypes.PyDLL(None).usleep, 1_000_000
 _LONGEST_SLEEP = 0.5
+_GARBAGE_BLOCKS = 1_000_000
 
 
 def hold_gil(seconds: float) -> float:
@@ -64,7 +65,7 @@ def quiet_environment() -> dict[str, str | None]:
 class Heap:
     """Hides the simulator's objects from the garbage collector, since Live's own are not Python's to scan."""
 
-    _collect_above = 1_000_000
+    _collect_above = _GARBAGE_BLOCKS
 
     def __enter__(self) -> Heap:
         self._was_frozen = gc.get_freeze_count() > 0
@@ -76,9 +77,8 @@ class Heap:
     def __exit__(self, *_: object) -> None:
         if self._was_frozen:
             return
-        hidden = gc.get_freeze_count()
         gc.unfreeze()
         # Launches that follow one another would hide each other's garbage for good, and collecting every time is slow.
-        if hidden > Heap._collect_above:
+        if sys.getallocatedblocks() > Heap._collect_above:
             gc.collect()
-            Heap._collect_above = max(Heap._collect_above, 2 * len(gc.get_objects()))
+            Heap._collect_above = sys.getallocatedblocks() + _GARBAGE_BLOCKS
