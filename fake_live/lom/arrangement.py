@@ -55,7 +55,7 @@ class Lane(Node):
         require(not track_of(self).is_recording, "Cannot create a clip on a track that is being recorded into")
         self.overwrite(clip, start, start + length)
         if not self.world.set.playing:
-            self.world.set.seek(start)
+            self.world.set.playhead = start
         return clip
 
     def overwrite(self, new: Clip, start: float, end: float) -> None:

@@ -63,10 +63,11 @@ class AudioClip(Clip):
 
     @property
     def gain_display_string(self) -> str:
-        """Only 0.4 and 1.0 were measured. The curve below 0.4 is a fit that ends in silence."""
-        if self.level == 0:
+        """Measured from 0.03 up. Below that the curve is only known to steepen, and to end at 0.0001."""
+        if self.level < 1e-4:
             return "-inf dB"
-        decibels = 40 * (self.level - 0.4) if self.level >= 0.4 else 36.8 * log10(self.level / 0.4)
+        over = max(self.level, 0.03) - 0.4
+        decibels = 40 * over if over >= 0 else 42 * over - 200 * over**2 + 10 * log10(min(self.level / 0.03, 1))
         return f"{round(decibels, 1) + 0.0:.1f} dB"
 
     @property

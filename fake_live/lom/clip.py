@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import cached_property
 from math import inf
-from typing import TYPE_CHECKING, Any, NoReturn, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
 
 from .colours import Coloured
 from .envelopes import Envelope
 from .errors import require
 from .meter import LAST_BEAT, Metered
-from .node import Node, without
+from .node import Node, ranges, without
 
 if TYPE_CHECKING:
     from .track import Track
@@ -33,7 +33,7 @@ def _ordered(start: float, end: float, message: str) -> Span:
 class ClipView(Node):
     live = "Clip.Clip.View"
     transient = ("grid_quantization", "grid_is_triplet", "envelope_shown", "envelope_parameter")
-    limits = {"grid_quantization": (0, 9)}
+    limits = ranges(grid_quantization=(0, 9))
     grid_quantization: int = 8
     grid_is_triplet: bool = False
     envelope_shown: bool = False
@@ -54,8 +54,8 @@ class ClipView(Node):
 
 class Clip(Coloured, Metered):
     live = "Clip.Clip"
-    transient = ("view",)
-    limits = {"launch_mode": (0, 3), "launch_quantization": (0, 14), "velocity_amount": (0, 1)}
+    transient: ClassVar[tuple[str, ...]] = ("view",)
+    limits = ranges(launch_mode=(0, 3), launch_quantization=(0, 14), velocity_amount=(0, 1))
     is_midi_clip = is_audio_clip = is_overdubbing = will_record_on_start = False
 
     name: str = ""

@@ -1,6 +1,6 @@
 """Live's palette of 70 colours. Any other colour snaps to the nearest."""
 
-from .node import Node
+from .node import Node, ranges
 
 _ROWS = """
 FF94A6 FFA529 CC9927 F7F47C BFFB00 1AFF2F 25FFA8 5CFFE8 8BC5FF 5480E4 92A7FF D86CE4 E553A0 FFFFFF
@@ -20,7 +20,7 @@ def nearest(colour: int) -> int:
 
 
 class Coloured(Node):
-    limits = {"color_index": (0, len(PALETTE) - 1)}
+    limits = ranges(color_index=(0, len(PALETTE) - 1))
     color_index: int | None = 0
 
     @property

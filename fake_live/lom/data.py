@@ -2,14 +2,14 @@
 
 import json
 from copy import deepcopy
-from typing import Any
+from typing import Any, ClassVar
 
 from .node import Node
 
 
 class DataStore(Node):
-    unrecorded = ("data",)
-    data: dict[str, Any] = {}
+    unrecorded: ClassVar[tuple[str, ...]] = ("data",)
+    data: dict[str, Any] = {}  # noqa: RUF012  (replaced, never changed in place)
 
     def get_data(self, key: str, default: Any) -> Any:
         return deepcopy(self.data[key]) if key in self.data else default

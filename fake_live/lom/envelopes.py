@@ -36,7 +36,7 @@ class Envelope(Node):
     parameter: Any
     points: tuple[Point, ...] = ()
     """(beat, raw value), in order. A step is two points at one time."""
-    curves: dict[float, tuple[float, ...]] = {}
+    curves: dict[float, tuple[float, ...]] = {}  # noqa: RUF012  (replaced, never changed in place)
     """By the time of the point that a curve leaves."""
 
     def value_at_time(self, time: float) -> float:

@@ -1,11 +1,11 @@
 """The Groove Pool. Grooves are kept and can be assigned, and move no note."""
 
-from .node import Node
+from .node import Node, ranges
 
 
 class Groove(Node):
     live = "Groove.Groove"
-    limits = {"base": (0, 5)}
+    limits = ranges(base=(0, 5))
     name: str = ""
     base: int = 3
     quantization_amount: float = 0.0

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -30,8 +31,8 @@ class History:
         self.recording = False
         self._quirks = quirks
         self._pending: Step = []
-        self._parameters: Step = []
-        self._renames: Step = []
+        self._parameters: list[Step] = []
+        self._renames: list[Step] = []
         self._diverted: Step | None = None
         self._paired = False
 
@@ -54,14 +55,14 @@ class History:
             self._paired = False
 
     def sync_parameters(self) -> None:
-        self._pending += self._parameters
+        self._pending += chain(*self._parameters)
         self._parameters.clear()
 
     def parameter_write(self) -> AbstractContextManager[None]:
-        return self._divert(self._parameters)
+        return self._late(self._parameters)
 
     def rename(self) -> AbstractContextManager[None]:
-        return self._divert(self._pending if self._quirks.renames_join_undo else self._renames)
+        return nullcontext() if self._quirks.renames_join_undo else self._late(self._renames)
 
     @contextmanager
     def apart(self) -> Iterator[None]:
@@ -74,7 +75,8 @@ class History:
         finally:
             self._diverted, self.recording = outer, recording
             if step:
-                self._close(self._pending, self._parameters, self._renames, step)
+                self._flush()
+                self._close(step)
 
     def next_callback(self) -> None:
         self._paired = False
@@ -83,11 +85,11 @@ class History:
         if self.depth and self._quirks.parameters_join_open_undo:
             self.sync_parameters()
         if self._parameters or self._renames:
-            self._close(self._pending, self._parameters, self._renames)
+            self._flush()
         self.can_undo, self.can_redo = bool(self.done or self._pending), bool(self.undone)
 
     def undo(self) -> bool:
-        self._close(self._pending, self._parameters, self._renames)
+        self._flush()
         return self._replay(self.done, self.undone)
 
     def redo(self) -> bool:
@@ -102,16 +104,25 @@ class History:
             node.undone(name)
         return True
 
+    def _flush(self) -> None:
+        self._close(self._pending, *self._parameters, *self._renames)
+        self._parameters, self._renames = [], []
+
     def _close(self, *steps: Step) -> None:
         for step in filter(None, steps):
             self.done.append(step.copy())
             step.clear()
 
     @contextmanager
-    def _divert(self, step: Step) -> Iterator[None]:
-        outer = self._diverted
-        self._diverted = step if outer is None else outer
+    def _late(self, waiting: list[Step]) -> Iterator[None]:
+        """Each such write is a step that enters the history on the next tick."""
+        if self._diverted is not None:
+            yield
+            return
+        self._diverted = []
         try:
             yield
         finally:
-            self._diverted = outer
+            if self._diverted:
+                waiting.append(self._diverted)
+            self._diverted = None

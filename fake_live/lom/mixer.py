@@ -6,12 +6,12 @@ from typing import Any
 
 from .content import content
 from .errors import require, within
-from .node import Node
+from .node import Node, ranges
 
 
 class MixerDevice(Node):
     live = "MixerDevice.MixerDevice"
-    limits = {"panning_mode": (0, 1)}
+    limits = ranges(panning_mode=(0, 1))
 
     volume: Any
     panning: Any

@@ -46,7 +46,8 @@ class Classes(dict[str, Any]):
     def _base(self, path: str, entry: Entry) -> Any:
         if path == "LomObject.LomObject":
             return type("instance", (wrappers.Wrapper,), {"__slots__": (), "_live_ptr": property(wrappers.live_ptr)})
-        return self[_find(entry["base"], path)] if entry["base"] else wrappers.Wrapper
+        base = entry["base"] and _find(entry["base"], path)
+        return self[base] if base else wrappers.Wrapper
 
     def _members(self, path: str, entry: Entry) -> dict[str, Any]:
         owner = path.partition(".")[2]

@@ -178,6 +178,10 @@ def alive(node: T) -> T | None:
     return None if getattr(node, "dead", True) else node
 
 
+def ranges(**spans: tuple[float, float]) -> dict[str, tuple[float, float]]:
+    return spans
+
+
 def ranged(field: str, low: float, high: float, message: str) -> Any:
     """A property that keeps a number in `field`, a float as float32, and refuses one out of range."""
 

@@ -12,7 +12,7 @@ class Quirks:
     any_thread: bool = False
     """Let other threads use the API, as some published scripts do."""
     renames_join_undo: bool = False
-    """A rename belongs to the open undo step, instead of making a late one of its own."""
+    """A track's rename belongs to the open undo step, instead of making a late one of its own."""
     parameters_join_open_undo: bool = False
     """A parameter write joins an undo step that is still open on the next tick."""
     undo_pairs_stay_apart: bool = False

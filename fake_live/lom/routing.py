@@ -35,7 +35,7 @@ class _Choice(Node):
 
     @property
     def display_name(self) -> str:
-        return str(self.target.name if isinstance(self.target, Node) else self.target)
+        return str(getattr(self.target, "name", self.target))
 
 
 class RoutingType(_Choice):

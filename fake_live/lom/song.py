@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from .clip_slot import ClipSlot
@@ -10,7 +11,7 @@ from .content import content
 from .data import DataStore
 from .errors import LimitationError, require
 from .groove import GroovePool
-from .node import Node, inserted, without
+from .node import Node, inserted, ranges, without
 from .scales import SCALES
 from .scene import Scene
 from .track import Kind, Track
@@ -37,12 +38,12 @@ class Song(Transport, DataStore):
     live = "Song.Song"
     transient = ("view", "appointed_device", "re_enable_automation_enabled", "file_path", "name")
     unrecorded = ("midi_recording_quantization",)
-    limits = {
-        "root_note": (0, 11),
-        "groove_amount": (0, 1.3125),
-        "swing_amount": (0, 1),
-        "midi_recording_quantization": (0, 8),
-    }
+    limits = ranges(
+        root_note=(0, 11),
+        groove_amount=(0, 1.3125),
+        swing_amount=(0, 1),
+        midi_recording_quantization=(0, 8),
+    )
     canonical_parent = tuning_system = None
     exclusive_arm = exclusive_solo = select_on_launch = True
     can_capture_midi = False
@@ -108,7 +109,7 @@ class Song(Transport, DataStore):
         self.view.selected_track = tracks[0]
         for track in tracks:
             track.unknown = True
-        self.world.later(lambda: [track.put("unknown", False) for track in tracks], self.world.quirks.routing_delay)
+            self.world.later(partial(track.put, "unknown", False), self.world.quirks.routing_delay)
         return tracks[0]
 
     def _create_track(self, kind: Kind, index: int | None) -> Track:
@@ -118,7 +119,7 @@ class Song(Transport, DataStore):
         elif index is not None and 0 <= index < len(self.tracks):
             group = self.tracks[index].group_track
         index = _room(self.tracks, -1 if index is None else index, self.world.edition.tracks, "track")
-        track = self.add_track(kind, index, group_track=group, new=True)
+        track = self.add_track(kind, index, group_track=group)
         track.arm_itself()
         return self._introduce(track)
 

@@ -59,7 +59,7 @@ def _only(kinds: tuple[Kind, ...], field: str, message: str) -> Any:
 
 class Track(Coloured, DataStore, Lane):
     live = "Track.Track"
-    transient = ("view", "player", "take", "peak", "overridden", "solo_muted", "implicitly_armed", "unknown", "new")
+    transient = ("view", "player", "take", "peak", "overridden", "solo_muted", "implicitly_armed", "unknown")
     unrecorded = ("armed", "soloed", "folded", "loudness")
 
     kind: Kind
@@ -90,7 +90,6 @@ class Track(Coloured, DataStore, Lane):
     solo_muted: bool = False
     overridden: bool = False
     unknown: bool = False
-    new: bool = False
     take: Take | None = None
     peak: tuple[float, float] = (0.0, 0.0)
 
@@ -135,7 +134,6 @@ class Track(Coloured, DataStore, Lane):
     has_audio_input = property(lambda track: track.kind is not Kind.MIDI)
     has_midi_output = property(lambda track: not track.has_audio_output)
     has_audio_output = property(lambda track: track.has_audio_input or any(one.type != 4 for one in track.devices))
-    can_show_chains = property(lambda track: any(one.type == 1 and one.can_have_chains for one in track.devices))
     routing_known = property(lambda track: not track.unknown)
 
     output_meter_left = output_meter_right = property(levels.output_meter)
@@ -163,12 +161,13 @@ class Track(Coloured, DataStore, Lane):
 
     @name.setter
     def name(self, name: str) -> None:
-        self.title, self.named = name or self.kind.value, bool(name)
+        with self.world.history.rename():
+            self.title, self.named = name or self.kind.value, bool(name)
 
     def instrument_loaded(self, name: str) -> None:
         if not self.named:
             self.title = f"#-{name}"
-        if self.new:
+        if len(self.devices) == 1 and not self.world.building:
             self.arm_itself()
 
     def arm_itself(self) -> None:
@@ -183,6 +182,10 @@ class Track(Coloured, DataStore, Lane):
         return [track for track in self.parent.tracks if self in track.groups()] if self.is_foldable else []
 
     # Devices
+
+    @property
+    def can_show_chains(self) -> bool:
+        return any(device.type == 1 and len(getattr(device, "chains", ())) > 1 for device in self.devices)
 
     def insert_device(self, name: str, index: int) -> Node:
         return content().insert_device(self, name, index)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from math import inf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from .errors import require, within
 from .levels import held_peak
 from .meter import EPSILON, TEMPOS, BeatTime, Metered, SmptTime
-from .node import Node, late, without
+from .node import Node, late, ranges, without
 from .recording import PRE_ROLL_SECONDS, Take
 
 if TYPE_CHECKING:
@@ -30,12 +30,12 @@ class CuePoint(Node):
 
 
 class Transport(Metered):
-    transient = (
+    transient: ClassVar[tuple[str, ...]] = (
         *("playing", "playhead", "start_marker", "stopped_at", "starting", "jump", "recording", "record_from"),
         *("arranger_overdub", "session_automation_record", "nudge_up", "nudge_down"),
     )
-    unrecorded = ("metronome", "punching_in", "punching_out", "clip_trigger_quantization")
-    limits = {"tempo": TEMPOS, "clip_trigger_quantization": (0, 13)}
+    unrecorded: ClassVar[tuple[str, ...]] = ("metronome", "punching_in", "punching_out", "clip_trigger_quantization")
+    limits = ranges(tempo=TEMPOS, clip_trigger_quantization=(0, 13))
     count_in_duration = 0
     is_counting_in = False
 
@@ -85,10 +85,10 @@ class Transport(Metered):
     def song_length(self) -> float:
         return max(self.last_event_time, sum(self.brace)) + _ROOM_AFTER_LAST_EVENT
 
-    def _in_song(self, time: float, what: str) -> float:
+    def _in_song(self, time: float, what: str, length: float = 0.0) -> float:
         if not self.world.building:
             require(time >= 0, f"Cannot set the {what} before the start of the Song")
-            require(time <= self.song_length, f"Cannot set the {what} behind the Songlength")
+            require(time + length <= self.song_length, f"Cannot set the {what} behind the Songlength")
         return time
 
     @property
@@ -97,7 +97,8 @@ class Transport(Metered):
 
     @current_song_time.setter
     def current_song_time(self, time: float) -> None:
-        self.seek(self._in_song(time, "Songtime"))
+        if self._in_song(time, "Songtime") != self.playhead:
+            self.seek(time)
 
     def seek(self, time: float) -> None:
         self.world.later(lambda: self.put("playhead", time))
@@ -121,7 +122,7 @@ class Transport(Metered):
 
     @loop_start.setter
     def loop_start(self, time: float) -> None:
-        self.brace = (self._in_song(time, "Loopstart"), self.brace[1])
+        self.brace = (self._in_song(time, "Loopstart", self.loop_length), self.brace[1])
 
     @property
     def loop_length(self) -> float:
@@ -129,9 +130,7 @@ class Transport(Metered):
 
     @loop_length.setter
     def loop_length(self, length: float) -> None:
-        require(length > 0, "Invalid loop length")
-        self._in_song(self.brace[0] + length, "Loop")
-        self.brace = (self.brace[0], length)
+        self.brace = (self._in_song(self.loop_start, "Loop", length), max(length, 1.0))
 
     def get_current_beats_song_time(self) -> BeatTime:
         return self.spell(self.playhead, 1)
@@ -157,10 +156,8 @@ class Transport(Metered):
 
     @is_playing.setter
     def is_playing(self, on: bool) -> None:
-        if not on:
-            self.stop_playing()
-        elif not self.playing:
-            self.start_playing()
+        if on != self.playing:
+            (self.start_playing if on else self.stop_playing)()
 
     def start_playing(self) -> None:
         self.world.later(lambda: self._start(self.start_marker))
@@ -180,13 +177,15 @@ class Transport(Metered):
         self.starting, self.playing, self.playhead = not self.playing, True, time
 
     def _stop(self) -> None:
-        """Session clips stay launched, and sound again with the next start."""
+        """Session clips stay launched, and sound again with the next start. A second stop rewinds."""
         self._record_arrangement(False)
         for track in (*self.tracks, *self.return_tracks, self.master_track):
             held_peak(track)
             track.player.end_take()
         if self.playing:
             self.playing, self.stopped_at = False, self.playhead
+        else:
+            self.playhead = self.start_marker = self.stopped_at = 0.0
 
     def wait_for(self, grid: float) -> float:
         """Beats to the next line of a launch grid. What starts the transport does not wait."""

@@ -59,6 +59,7 @@ class World:
 
         self.timers: list[Alarm] = []
         self.listeners = Listeners()
+        self.history = History(self.quirks)
         self.revision = 0
         self.building = False
         self.moved: dict[int, Node] = {}

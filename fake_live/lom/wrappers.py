@@ -126,11 +126,7 @@ def writer(call: str, name: str, kind: str) -> Callable[[Wrapper, Any], None]:
             declared = getattr(type(node), name, None)
             if declared.fset is None if isinstance(declared, property) else not hasattr(node, name):
                 raise node.world.missing(f"{call}=")
-            if name == "name":
-                with node.world.history.rename():
-                    node.name = value
-            else:
-                setattr(node, name, value)
+            setattr(node, name, value)
 
     return write
 
