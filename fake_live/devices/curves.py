@@ -122,9 +122,9 @@ def whole(low: float, high: float, unit: str = "") -> Curve:
     return Curve(low, high, math.floor, float, lambda x: f"{x:.0f}{unit}", whole=True)
 
 
-def steps(labels: str, quantized: bool = False) -> Curve:
+def steps(labels: str | tuple[str, ...], quantized: bool = False) -> Curve:
     """Labelled positions, given as "a|b|c". Live rounds a value between two of them down."""
-    items = tuple(labels.split("|"))
+    items = tuple(labels.split("|")) if isinstance(labels, str) else labels
     return Curve(0, len(items) - 1, math.floor, float, lambda x: items[int(x)], items if quantized else (), whole=True)
 
 

@@ -53,6 +53,11 @@ class Device(Node):
     def parameters(self) -> tuple[Parameter, ...]:
         return tuple(parameter(self, each) for each in self.preset.settings)
 
+    @property
+    def outer_parameters(self) -> tuple[Parameter, ...]:
+        """Those that the macros of the rack around it can be mapped to."""
+        return self.parameters
+
     @cached_property
     def view(self) -> DeviceView:
         return self.view_class(self)

@@ -35,7 +35,7 @@ class Parameter(Node):
 
     @property
     def name(self) -> str:
-        return self.title or self.original_name
+        return self.title or self.control.name(self.world.version)
 
     @property
     def original_name(self) -> str:
@@ -148,8 +148,10 @@ class Send(Parameter):
     target: Any = None
 
     @property
-    def original_name(self) -> str:
+    def name(self) -> str:
         return str(self.target.name)
+
+    original_name = name
 
 
 def parameter(parent: Node, saved: Setting, kind: type[Parameter] = Parameter, **state: Any) -> Parameter:

@@ -44,7 +44,7 @@ def instrument_of(container: Any) -> Device | None:
 
 def place(container: Any, source: Preset, wanted: int | None = None, replacing: Device | None = None) -> Device:
     """Put a new device as near to `wanted` (the end, by default) as it may stand, and select it."""
-    others = without(container.devices, replacing)
+    others = without(container.devices, replacing) if replacing else container.devices
     if replacing:
         wanted = container.devices.index(replacing)
     device = make_device(container, source)
@@ -105,7 +105,7 @@ def move_device(device: Device, target: Any, position: int) -> int:
     require(position >= 0 and not track_of(device).is_frozen, "Couldn't move device.")
     source = device.parent
     if device.rack is not None and target.parent is not device.rack:
-        for each in device.parameters:
+        for each in device.outer_parameters:
             each.mapping = None
     if source is not target:
         source.devices = without(source.devices, device)

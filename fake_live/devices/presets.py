@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from . import curves
 from .catalogue import DRUM_RACK, MODELS
-from .catalogue.controls import DEVICE_ON, Control, Model, Role, gain, pan, switch
+from .catalogue.controls import Control, Model, Role, gain, pan, switch
 
 VOLUME = gain("Track Volume", curves.VOLUME)
 PANNING = pan("Track Panning")
@@ -101,7 +101,7 @@ def preset(kind: Model | str, name: str = "", values: Mapping[str, float | str] 
     left = dict(values or {})
     settings = tuple(
         setting(control, next((left.pop(each) for each in control.names.split("|") if each in left), None))
-        for control in (DEVICE_ON, *model.controls)
+        for control in (model.power, *model.controls)
     )
     if left:
         raise ValueError(f"{model.name} has no parameter named {', '.join(left)}")

@@ -151,6 +151,10 @@ class Rack(Device):
     def macros(self) -> tuple[Parameter, ...]:
         return self.parameters[1 : MACRO_COUNT + 1]
 
+    @property
+    def outer_parameters(self) -> tuple[Parameter, ...]:
+        return self.parameters[: MACRO_COUNT + 1]
+
     def mapped(self) -> Iterator[Any]:
         """A macro reaches its own rack's selector, and the mixers and devices one level down."""
         reach = list(self.parameters[MACRO_COUNT + 1 :])
@@ -158,7 +162,7 @@ class Rack(Device):
             mixer = chain.mixer_device
             reach += (mixer.chain_activator, mixer.fader, mixer.pan, *mixer.sends)
             for device in chain.devices:
-                reach += device.parameters[: MACRO_COUNT + 1] if device.can_have_chains else device.parameters
+                reach += device.outer_parameters
         return (each for each in reach if each.mapping)
 
     @property

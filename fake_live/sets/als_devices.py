@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from ..devices import curves
 from ..devices.catalogue import BY_CLASS, MACRO_COUNT, RACKS
-from ..devices.catalogue.controls import DEVICE_ON, Control, Model, Role, choice, count, switch
+from ..devices.catalogue.controls import Control, Model, Role, switch
 from ..devices.presets import (
     MAX_CLASSES,
     PANNING,
@@ -38,7 +38,6 @@ _PROPERTIES: dict[str, dict[str, tuple[str, type]]] = {
         "retrigger": ("Globals/RetriggerMode", bool),
         "pitch_bend_range": ("Globals/PitchBendRange", int),
         "note_pitch_bend_range": ("Globals/MpePitchBendRange", int),
-        "slicing_playback_mode": ("Slicing/PlaybackMode", int),
     },
 }
 _CHAIN: dict[str, tuple[str, type]] = {
@@ -96,7 +95,7 @@ def _device(element: Element) -> Preset:
     device = Preset(
         model,
         text(element, "UserName") or name,
-        (read_setting(child(element, "On"), DEVICE_ON), *settings),
+        (read_setting(child(element, "On"), model.power), *settings),
         sidechain=None if sidechain is None else read_route(sidechain),
         properties=properties(element, _PROPERTIES.get(element.tag, {})),
     )
@@ -108,7 +107,7 @@ def _device(element: Element) -> Preset:
 def _native(element: Element) -> tuple[Model, str, list[Setting]]:
     role = Role.MIDI_EFFECT if element.tag.startswith("Midi") else Role.AUDIO_EFFECT
     model = BY_CLASS.get(element.tag) or Model(element.tag, element.tag, role)
-    if not any(control.saved for control in model.controls):
+    if not model.reads_files:
         return model, model.name, list(_as_saved(element))
     found = ((find(element, control.saved), control) for control in model.controls)
     return model, model.name, [read_setting(each, control) for each, control in found if each is not None]
@@ -142,7 +141,7 @@ def _plugin(element: Element) -> tuple[Model, str, list[Setting]]:
 
 
 def _literal(name: str, curve: curves.Curve, default: float = 0) -> Control:
-    return Control(name.replace("|", "¦"), curve, default)
+    return Control(name, curve, default, original=name)
 
 
 def _max_device(element: Element) -> tuple[Model, str, list[Setting]]:
@@ -156,10 +155,10 @@ def _max_device(element: Element) -> tuple[Model, str, list[Setting]]:
 
 def _max_control(element: Element) -> Control:
     name, low, high = text(element, "Name"), number(element, "MinValue", 0), number(element, "MaxValue", 1)
-    if items := [text(item, "Name") for item in children(element, "Names")]:
-        return choice(name, "|".join(items))
+    if items := tuple(text(item, "Name") for item in children(element, "Names")):
+        return _literal(name, curves.steps(items, quantized=True))
     if element.tag == "MxDIntParameter":
-        return count(name, int(low), int(high))
+        return _literal(name, curves.whole(low, high))
     return _literal(name, curves.linear(low, high), number(element, "Default", low))
 
 

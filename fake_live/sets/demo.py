@@ -96,7 +96,7 @@ def _synths() -> tuple[SavedTrack, ...]:
     sweep = ((0.0, cutoff.control.curve.raw(300)), (_PHRASE, cutoff.control.curve.raw(5000)))
     swell = replace(_chords("Swell", ((0, 4),)), envelopes={_FILTER: sweep})
     pad = _track(Kind.MIDI, "Pad", 22, -14, synth, **{"break": swell, "drop": held})
-    hook = _midi("Hook", (Note(*note, 96.0) for note in _TUNE))
+    hook = _midi("Hook", (Note(pitch, start, length, 96.0) for pitch, start, length in _TUNE))
     lead = _track(Kind.MIDI, "Lead", 24, -11, preset("Drift", "Square Lead", {"Osc 1 Wave": "Rectangle"}), drop=hook)
     return (
         _track(Kind.GROUP, "Synths", 9, 0),

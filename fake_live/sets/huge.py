@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 from ..devices.catalogue.audio_effects import AUDIO_EFFECTS
 from ..devices.catalogue.instruments import INSTRUMENTS
@@ -84,6 +85,7 @@ def huge_set(seed: int = 0) -> Callable[[World], None]:
 
     def build(world: World) -> None:
         saved(world)
-        world.application.browser.install("packs", pack)
+        browser: Any = world.application.browser
+        browser.install("packs", pack)
 
     return build

@@ -116,16 +116,17 @@ def _connect(track: Any, saved: SavedTrack, by_key: Mapping[str | None, Any]) ->
 
 
 def _devices(container: Any) -> list[Device]:
-    found = list(container.devices)
-    for rack in container.devices:
-        for chain in (*rack.chains, *rack.return_chains) if rack.can_have_chains else ():
-            found += _devices(chain)
-    return found
+    inner = (device for rack in container.devices for chain in _chains(rack) for device in _devices(chain))
+    return [*container.devices, *inner]
+
+
+def _chains(device: Any) -> tuple[Any, ...]:
+    return (*device.chains, *device.return_chains) if device.can_have_chains else ()
 
 
 def _parameter(track: Any, target: str) -> Parameter:
-    for device in _devices(track):
-        _ = device.parameters, [chain.mixer_device for chain in getattr(device, "chains", ())]
+    for device in _devices(track):  # Both are made on first use, and the walk sees only what has been made.
+        _ = device.parameters, [chain.mixer_device for chain in _chains(device)]
     return next(node for node in track.walk() if isinstance(node, Parameter) and node.file_id == target)
 
 

@@ -21,13 +21,13 @@ MODELS = (*INSTRUMENTS, *AUDIO_EFFECTS, *MIDI_EFFECTS, *RACKS)
 
 _NAMES_ONLY = {
     Role.INSTRUMENT: {
-        "Collision": "Collision", "InstrumentImpulse": "Impulse", "InstrumentMeld": "Meld", "LoungeLizard": "Electric",
+        "Collision": "Collision", "InstrumentImpulse": "Impulse", "LoungeLizard": "Electric",
         "MultiSampler": "Sampler", "ProxyInstrumentDevice": "External Instrument", "StringStudio": "Tension",
     },
     Role.MIDI_EFFECT: {"MidiCcControl": "CC Control", "MidiNoteLength": "Note Length", "MidiRandom": "Random"},
     Role.AUDIO_EFFECT: {
-        "Amp": "Amp", "AutoShift": "Auto Shift", "BeatRepeat": "Beat Repeat", "Cabinet": "Cabinet", "Corpus": "Corpus",
-        "Erosion": "Erosion", "FilterDelay": "Filter Delay", "GrainDelay": "Grain Delay", "Hybrid": "Hybrid Reverb",
+        "AutoShift": "Auto Shift", "BeatRepeat": "Beat Repeat", "Cabinet": "Cabinet", "Corpus": "Corpus",
+        "Erosion": "Erosion", "FilterDelay": "Filter Delay", "GrainDelay": "Grain Delay",
         "Looper": "Looper", "MultibandDynamics": "Multiband Dynamics", "Overdrive": "Overdrive", "Pedal": "Pedal",
         "PhaserNew": "Phaser-Flanger", "ProxyAudioEffectDevice": "External Audio Effect", "Redux2": "Redux",
         "Resonator": "Resonators", "Roar": "Roar", "Shifter": "Shifter", "Spectral": "Spectral Time",

@@ -175,6 +175,13 @@ _TONE = (
         gain(_OUTPUT, curves.linear(-40, 3, curves.decibels, raw=(0, 1)), 0, "OutputGain"),
         _mix(),
     )),
+    _effect("Amp", "Amp", edition="suite", controls=(
+        choice("Amp Type", "Clean|Boost|Blues|Rock|Lead|Heavy|Bass", 0, "AmpType"),
+        *(normalised(number(name, 0, 10, 5, name)) for name in ("Bass", "Middle", "Treble", "Presence", "Gain")),
+        normalised(number("Volume", 0, 10, 9, "Volume")),
+        switch("Dual Mono", False, "DualMono"),
+        _mix(),
+    )),
     _effect("Utility", "StereoGain", controls=(
         switch("Left Inv", False, "PhaseInvertL"),
         switch("Right Inv", False, "PhaseInvertR"),
@@ -264,6 +271,14 @@ _SPACE = (
         gain("Reflect Level", curves.linear(-30, 6, curves.decibels, raw=(0, 1)), 0, "MixReflect"),
         gain("Diffuse Level", curves.linear(-30, 6, curves.decibels, raw=(0, 1)), 0, "MixDiffuse"),
         _mix(55, "MixDirect"),
+    )),
+    _effect("Hybrid Reverb", "Hybrid", edition="suite", controls=(
+        in_seconds(ms("P.Dly Time", 0, 4000, 10, "PreDelay_Time", exponent=3)),
+        in_seconds(ms("Decay", 100, 60000, 3500, "Algorithm_Decay", exponent=3.6)),
+        *(amount(name, 50, f"Algorithm_{name}") for name in ("Size", "Damping", "Modulation")),
+        hz("EQ Low Freq", 20, 20000, 80, "Eq_LowBandFrequency"),
+        hz("EQ High Freq", 20, 20000, 5000, "Eq_HighBandFrequency"),
+        _mix(50),
     )),
     _effect("Delay", "Delay", controls=(
         choice("Delay Mode", "Repitch|Fade|Jump", 0, "DelayLine_SmoothingMode"),

@@ -35,7 +35,12 @@ class Control:
     """Its original_name, where that is not its name."""
 
     def name(self, version: Version) -> str:
+        if self.names == self.original:
+            return self.names  # A third party's name, in which a bar is just a bar.
         return self.names.split("|")[-1 if version >= RENAMED_IN else 0]
+
+
+DEVICE_ON = Control("Device On", curves.SWITCH, 1, "On")
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,11 @@ class Model:
     """From this version on it is found only in older Sets."""
     edition: str = "intro"
     """The smallest edition that has it."""
+    power: Control = DEVICE_ON
+
+    @property
+    def reads_files(self) -> bool:
+        return bool(self.controls) and all(control.saved for control in self.controls)
 
 
 def _hundredths(fraction: float) -> float:
@@ -119,7 +129,6 @@ def in_seconds(control: Control) -> Control:
     return replace(control, from_file=lambda seconds: 1000 * seconds)
 
 
-DEVICE_ON = switch("Device On", True, "On")
 RATES = "1/64|1/48|1/32|1/24|1/16|1/12|1/8|1/6|3/16|1/4|5/16|1/3|3/8|1/2|3/4|1|1.5|2|3|4|6|8"
 FILTER_TYPES = "Lowpass|Highpass|Bandpass|Notch|Morph"
 CIRCUITS = "Clean|OSR|MS2|SMP|PRD"

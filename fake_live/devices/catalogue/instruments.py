@@ -1,16 +1,18 @@
 """Live's instruments, each with its main parameters rather than all of them.
 
-Simpler, Drum Sampler, Wavetable, Drift and Analog follow dumps of Live 12.4, with curves fitted to five readings.
+Simpler, Drum Sampler, Wavetable, Drift, Analog and Meld follow dumps of Live 12.4, with curves fitted to five points.
 Operator's names follow Ableton's bank definitions and its ranges a real Set; its curves are approximations.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from .. import curves
 from ..curves import SEND, VOLUME
 from .controls import (
     CIRCUITS,
+    DEVICE_ON,
     FILTER_TYPES,
     RATES,
     Control,
@@ -203,6 +205,11 @@ INSTRUMENTS = (
         amount("Glide Time", 50),
         switch("Noise On/Off"),
         *_analog_halves(),
+    )),
+    _instrument("Meld", "InstrumentMeld", edition="suite", power=replace(DEVICE_ON, original="On"), controls=(
+        *(replace(switch(f"{side} On", True), original=f"MeldVoice_Engine{side}_On") for side in "AB"),
+        *(replace(semitones(f"{side} Transpose", 12), original=f"MeldVoice_Engine{side}_Oscillator_Pitch_Transpose")
+          for side in "AB"),
     )),
     _instrument("Drift", "Drift", controls=(
         hz("LP Freq", 20, 20000, 20000),

@@ -129,6 +129,13 @@ def test_hot_swapping_a_midi_effect_crashes(world, midi):
         load(world, midi, "midi_effects", "Scale")
 
 
+def test_a_slow_load_holds_lives_thread(world, midi):
+    spent = []
+    world.costs["Browser.load_item"], world.spend = 60, spent.append
+    load(world, midi, *KICK)
+    assert spent == [60]
+
+
 def test_a_test_can_change_what_is_installed(world, midi, tmp_path):
     write_silence(tmp_path / "Hum.wav", 1)
     browser = world.node(browser_of(world))

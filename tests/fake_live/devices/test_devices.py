@@ -111,6 +111,11 @@ def test_a_device_is_switched_through_its_first_parameter(audio):
     assert not device.is_active
 
 
+def test_melds_switch_has_another_original_name(midi):
+    switch = midi.insert_device("Meld").parameters[0]
+    assert (switch.name, switch.original_name) == ("Device On", "On")
+
+
 def test_a_compressor_takes_its_sidechain_from_another_track(world, midi, audio):
     compressor = audio.insert_device("Compressor")
     midi.insert_device("Drift")

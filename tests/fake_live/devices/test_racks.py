@@ -1,3 +1,6 @@
+from contextlib import suppress
+from random import Random
+
 import pytest
 
 from tests.fake_live.devices.lookup import load, named, names, readout
@@ -110,3 +113,44 @@ def test_pads_are_copied_and_cleared_without_touching_their_neighbours(world, ki
     assert names(kit.visible_drum_pads[:4]) == ["C1", "Rim 909", "Kick 909", "Clap 909"]
     world.song.undo()
     assert world.snapshot() == before
+
+
+def containers(owner):
+    yield owner
+    for device in owner.devices:
+        for chain in device.chains if device.can_have_chains else ():
+            yield from containers(chain)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_undo_and_redo_retrace_random_device_edits(world, layered, seed):
+    chance, song = Random(seed), world.song
+    kinds = ("Audio Effect Rack", "Drum Rack", "Drift", "Compressor", "Chord")
+    states = [world.snapshot()]
+
+    def edit(here, there):
+        device = chance.choice([*here.devices] or [None])
+        if device is None or chance.random() < 0.3:
+            return here.insert_device(chance.choice(kinds))
+        parameter = device.parameters[1]
+        return chance.choice((
+            lambda: song.move_device(device, there, len(there.devices)),
+            lambda: here.duplicate_device(len(here.devices) - 1),
+            lambda: device.insert_chain() if device.can_have_chains else here.delete_device(0),
+            lambda: setattr(parameter, "value", parameter.max),
+        ))()  # fmt: skip
+
+    world.advance(0.1)
+    for _ in range(40):
+        places = [place for track in song.tracks[::2] for place in containers(track)]
+        with suppress(RuntimeError), world.as_user():
+            edit(chance.choice(places), chance.choice(places))
+        if (state := world.snapshot()) != states[-1]:
+            states.append(state)
+    assert len(states) > 10
+    for state in reversed(states[:-1]):
+        song.undo()
+        assert world.snapshot() == state
+    for state in states[1:]:
+        song.redo()
+        assert world.snapshot() == state

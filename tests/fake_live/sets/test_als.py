@@ -119,9 +119,11 @@ def test_devices_outside_the_catalogue_keep_the_files_values(broom_bap):
 @pytest.mark.parametrize("name", SETS[:2])
 def test_the_catalogues_paths_and_ranges_fit_real_files(name):
     document = ElementTree.fromstring(xml_of(name))
-    for model in MODELS:
-        for element in document.iter(model.class_name):
-            for control in model.controls:
+    devices = [device for chain in document.iter("Devices") for device in chain]
+    for model in (model for model in MODELS if model.reads_files):
+        for element in (device for device in devices if device.tag == model.class_name):
+            # Simpler saves its LFO only while that is on.
+            for control in (each for each in model.controls if "SimplerLfo" not in each.saved):
                 value = control.from_file(als_xml.to_number(element.find(f"{control.saved}/Manual").get("Value")))
                 curve = control.curve
                 kept = curve.shown(curve.raw(value))
@@ -142,9 +144,15 @@ def test_a_repeat_load_shares_the_reading_but_no_state():
     first, second = opened(path), opened(path)
     assert load_als(path) is load_als(str(path))
     before = second.snapshot()
-    assert "PerNoteEvent" in xml_of("Broom Bap") and "expression=((" in repr(before)
     first.song.tracks[2].devices[0].chains[0].devices[0].parameters[0].value = 0
     assert first.snapshot() != before == second.snapshot()
+
+
+def test_per_note_expression_is_kept_where_no_call_can_read_it():
+    world = opened(path_of("Broom Bap"))
+    clip = world.song.tracks[2].arrangement_clips[0]
+    assert any(note.expression for note in world.node(clip).notes)
+    assert not hasattr(clip.get_all_notes_extended()[0], "expression")
 
 
 CLIP = """<ClipSlot><ClipSlot><Value><MidiClip><Name Value="Ünï &amp; co"/>
