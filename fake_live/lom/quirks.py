@@ -23,6 +23,8 @@ class Quirks:
     """Arming and monitoring read back at once."""
     auto_arm: bool = True
     """A track arms itself, and disarms the others, when it gets its first instrument."""
+    only_leading_hash: bool = False
+    """Only a `#` that begins a track's new name becomes its number, so "F# Bass" stays as written."""
     note_lists: bool = False
     """add_new_notes takes a list as well as a tuple."""
     legacy_note_dialog: bool = True

@@ -22,20 +22,17 @@ _CHANNELS = {"Ext. In": _JACKS, "Ext. Out": _JACKS, "All Ins": _MIDI_CHANNELS, "
 class _Choice(Node):
     """An entry of a chooser. Two are equal when they stand for the same thing."""
 
-    def __init__(self, parent: Node, target: Target) -> None:
-        super().__init__(parent, target=target)
-
     target: Target
+    display_name: str
+
+    def __init__(self, parent: Node, target: Target) -> None:
+        super().__init__(parent, target=target, display_name=getattr(target, "name", target))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self.target == other.target
 
     def __hash__(self) -> int:
         return hash(self.target)
-
-    @property
-    def display_name(self) -> str:
-        return str(getattr(self.target, "name", self.target))
 
 
 class RoutingType(_Choice):

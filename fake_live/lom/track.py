@@ -66,6 +66,8 @@ class Track(Coloured, DataStore, Lane):
     title: str
     """The name as stored: `#` for the track's number, and no letter before a return's."""
     named: bool = False
+    scripted_name: bool = False
+    """Saved Sets show only a leading `#` as a number, but one script reports it anywhere in a name that it wrote."""
     group_track: Track | None = None
     muted: bool = False
     soloed: bool = False
@@ -105,8 +107,8 @@ class Track(Coloured, DataStore, Lane):
         for name in ("input", "output"):
             side = Side(self, name)
             state |= {f"{name}_target": side.target, f"{name}_channel": side.channel}
-        del state["named"]
-        return {**state, "title": self.name}
+        del state["named"], state["scripted_name"]
+        return state
 
     @cached_property
     def view(self) -> TrackView:
@@ -157,12 +159,13 @@ class Track(Coloured, DataStore, Lane):
         if self.kind is Kind.MAIN or "#" not in self.title:
             return self.title
         number = str(self.parent.tracks.index(self) + 1)
-        return re.sub("^#+", lambda marks: number.zfill(len(marks[0])), self.title)
+        return re.sub("#+" if self.scripted_name else "^#+", lambda marks: number.zfill(len(marks[0])), self.title)
 
     @name.setter
     def name(self, name: str) -> None:
         with self.world.history.rename():
             self.title, self.named = name or self.kind.value, bool(name)
+            self.scripted_name = not self.world.quirks.only_leading_hash
 
     def instrument_loaded(self, name: str) -> None:
         if not self.named:

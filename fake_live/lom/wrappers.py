@@ -36,7 +36,7 @@ class Wrapper:
         return node is None and other is None
 
     def __hash__(self) -> int:
-        return hash(self._life.address)
+        return hash(self._life.address if hasattr(type(self), "_live_ptr") else self._life.node)
 
     def __bool__(self) -> bool:
         return self._life.node is not None

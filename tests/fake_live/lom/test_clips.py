@@ -4,6 +4,7 @@ import pytest
 
 from fake_live.lom import ArgumentError, NotSimulated
 from fake_live.lom.audio_files import read_audio, write_silence
+from fake_live.lom.notes import Note
 
 
 def test_a_new_clip_is_unnamed_and_loops(clip):
@@ -205,7 +206,8 @@ def test_a_conversion_adds_its_track_later_in_a_step_of_its_own(world, live, son
     assert convert(song, sample, 1) is None
     tick(1)
     assert len(song.tracks) == 4
+    world.heard_notes = [Note(62, 0, 1)]
     tick(4)
-    assert len(song.tracks[3].clip_slots[0].clip.get_all_notes_extended()) == 0
+    assert [note.pitch for note in song.tracks[3].clip_slots[0].clip.get_all_notes_extended()] == [62]
     song.undo()
     assert (len(song.tracks), song.tempo) == (4, 90)

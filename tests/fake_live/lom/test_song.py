@@ -229,3 +229,35 @@ def test_stored_data_round_trips_as_a_copy_and_none_hides_the_default(song, midi
     midi.get_data("key", None)["takes"].clear()
     assert (midi.get_data("key", 0), song.get_data("key", 0), song.get_data("other", 0)) == (value, None, 0)
     assert not hasattr(clip, "set_data")
+
+
+@pytest.mark.parametrize(
+    ("world", "name"), [({}, "F1 Bass"), ({"only_leading_hash": True}, "F# Bass")], indirect=["world"]
+)
+def test_a_sharp_in_a_name_may_become_the_track_number(midi, name):
+    midi.name = "F# Bass"
+    assert midi.name == name
+
+
+def test_writing_a_numbered_name_back_loses_the_numbering(world, midi):
+    before = world.snapshot()
+    midi.name = midi.name
+    assert world.snapshot() != before
+    midi.name = "#-MIDI"
+    assert world.snapshot() == before
+
+
+def test_routing_choices_are_values(song, audio):
+    source = choose(audio.available_input_routing_types, "4-Audio")
+    assert source in set(audio.available_input_routing_types)
+    song.delete_track(3)
+    assert (source.display_name, source.attached_object) == ("4-Audio", None)
+    with pytest.raises(RuntimeError, match="not available"):
+        audio.input_routing_type = source
+
+
+def test_a_message_box_answers_with_a_button_and_show_message_needs_a_text(live):
+    app = live.Application.get_application()
+    assert app.show_on_the_fly_message("Hello") == 0
+    with pytest.raises(TypeError):
+        app.show_message("Hello")
