@@ -5,14 +5,14 @@ from typing import Any
 Version = tuple[int, int, int]
 VERSIONS = ("12.1", "12.2", "12.3", "12.4")
 
+# Modules, and members by their class. From PhotonicVelocity/LiveAPI's dumps of each version, up to 12.3.
 _ADDED: dict[Version, str] = {
     (12, 0, 0): "Application.show_message Application.show_on_the_fly_message Application.get_variant",
     (12, 0, 5): "Song.scale_mode Track.back_to_arranger",
     (12, 1, 0): "Licensing.launch_web_browser",
     (12, 1, 10): "Track.create_midi_clip",
-    (12, 2, 0): "TakeLane Track.take_lanes Track.create_take_lane Clip.is_take_lane_clip Clip.is_session_clip "
-    "DeviceParameter.display_value Clip.automation_envelopes Envelope.events_in_range Envelope.delete_events_in_range "
-    "Envelope.EnvelopeEvent Envelope.EnvelopeEventControlCoefficients Envelope.EnvelopeEventVector",
+    (12, 2, 0): "Envelope TakeLane Track.take_lanes Track.create_take_lane Clip.is_take_lane_clip Clip.is_session_clip "
+    "DeviceParameter.display_value Clip.automation_envelopes Envelope.events_in_range Envelope.delete_events_in_range",
     (12, 3, 0): "Track.insert_device Chain.insert_device Track.duplicate_device Chain.duplicate_device "
     "RackDevice.insert_chain DrumChain.in_note Device.can_compare_ab Device.is_using_compare_preset_b "
     "Device.save_preset_to_compare_ab_slot",

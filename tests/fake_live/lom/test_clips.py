@@ -211,3 +211,11 @@ def test_a_conversion_adds_its_track_later_in_a_step_of_its_own(world, live, son
     assert [note.pitch for note in song.tracks[3].clip_slots[0].clip.get_all_notes_extended()] == [62]
     song.undo()
     assert (len(song.tracks), song.tempo) == (4, 90)
+
+
+@pytest.mark.parametrize("world", [{"version": "12.1"}], indirect=True)
+def test_an_envelope_of_12_1_has_only_steps(live, clip, volume):
+    envelope = clip.create_automation_envelope(volume)
+    envelope.insert_step(0, 1, 0.5)
+    assert envelope.value_at_time(0.5) == 0.5
+    assert (hasattr(envelope, "events_in_range"), hasattr(live, "Envelope")) == (False, False)
