@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 import tomllib
 import urllib.request
 import zipfile
@@ -54,17 +53,12 @@ def python(tmp_path):
 
 
 def assert_the_demo_serves_its_window(command, folder):
-    environment = {"LIVESMITH_DATA": str(folder / "data"), "LIVESMITH_PORT": "0", "LIVESMITH_LOCAL_SERVERS": ""}
-    environment["BROWSER"] = f'"{sys.executable}" -c ""'
-    noted, deadline = folder / "data" / "server.json", time.monotonic() + 60
-    with subprocess.Popen([*command, "demo"], cwd=folder, env={**os.environ, **environment}) as demo:
+    command = [*command, "demo", "--no-browser", "--data", "data"]
+    environment = {**os.environ, "LIVESMITH_LOCAL_SERVERS": ""}
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, encoding="utf-8") as demo:
         try:
-            while not noted.exists():
-                assert demo.poll() is None
-                assert time.monotonic() < deadline
-                time.sleep(0.1)
-            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-            with direct.open(json.loads(noted.read_bytes())["url"], timeout=20) as page:
+            url = next(line.split()[1] for line in demo.stdout if line.startswith("Window:"))
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=20) as page:
                 assert b"Live Smith" in page.read()
         finally:
             demo.terminate()

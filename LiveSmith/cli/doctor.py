@@ -15,7 +15,10 @@ from ..host import library
 from ..host.doctor import Check, check_installed, check_live_log, check_live_version, check_own_log, report
 from ..host.paths import data_dir
 from ..net.server.listener import ADDRESS
+from ..store.disk import StoreError
+from ..store.settings import Settings, read_settings
 from .install import shipped_files
+from .provider import check_provider
 
 PATIENCE = 30.0
 """Seconds for the script to answer, its TLS handshake included."""
@@ -42,13 +45,19 @@ def doctor(target: Path | None) -> int:
     if checks[0].ok:
         checks.append(_check_files(target or library.usual_target()))
     checks += [running, *from_live]
+    try:
+        settings = read_settings(data_dir())
+    except (StoreError, ValueError) as error:
+        settings = Settings()
+        checks.append(Check("Settings", False, f"They could not be read: {error}"))
     if not from_live:
         checks += [
             check_live_version(library.newest_version()),
             check_own_log(data_dir() / "livesmith.log"),
             check_live_log(),
+            check_provider(settings.profiles),
         ]
-    print(report(checks, [start.token if start else ""]))
+    print(report(checks, [*settings.secrets, start.token if start else ""]))
     return 1 if any(check.ok is False for check in checks) else 0
 
 

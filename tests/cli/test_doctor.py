@@ -12,6 +12,7 @@ from LiveSmith import __version__
 from LiveSmith.cli import doctor as command
 from LiveSmith.host import doctor
 from LiveSmith.host.doctor import Check
+from tests.providers import Provider
 
 TOKEN = "t0ken-of-this-install"
 
@@ -117,6 +118,30 @@ def test_it_does_not_wait_for_ever_on_a_stalled_live(computer, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as stalled:
         note_start(computer, stalled.getsockname()[1])
         assert "FAIL Running script: No answer in 0.05 s" in computer.run("doctor")[1]
+
+
+def test_with_live_closed_it_verifies_the_provider_and_keeps_the_key_to_itself(computer, monkeypatch):
+    key = "a-key-of-no-known-shape"
+    (computer.data / "livesmith.log").write_text(f"2020-01-01T00:00:00 ERROR sent {key}", encoding="utf-8")
+    with Provider([], tls=True, key=key) as provider:
+        profile = {"protocol": "chat", "base_url": provider.base_url, "model": provider.model, "api_key": key}
+        (computer.data / "settings.json").write_text(json.dumps({"format": 1, "profiles": [profile]}), encoding="utf-8")
+        untrusted = computer.run("doctor")[1]
+        monkeypatch.setenv("SSL_CERT_FILE", str(provider.ca_file))
+        trusted = computer.run("doctor")[1]
+        assert key not in untrusted + trusted + repr(provider.requests)
+    assert "certificate" in untrusted.partition("FAIL Provider:")[2]
+    assert "ok   Provider: Verified the certificate" in trusted
+
+
+@pytest.mark.parametrize(
+    ("stored", "verdict"),
+    [(b"{", "FAIL Settings"), (b'{"format": 99}', "newer"), (b'{"format": 1, "profiles": [{}]}', "FAIL Provider")],
+)
+def test_settings_that_cannot_be_used_are_named_and_left_as_they_are(computer, stored, verdict):
+    (computer.data / "settings.json").write_bytes(stored)
+    assert verdict in computer.run("doctor")[1]
+    assert (computer.data / "settings.json").read_bytes() == stored
 
 
 @pytest.mark.parametrize("damage", [b"", b"[]", b'{"version": 1, "url": "http://x:y/", "token": 2}'])
