@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ..notes import MusicError
+from ..notes import MusicError, quote
 from .scales import NOTE_NAME, Key, pitch_class, tidy_name
 
 _SEMITONES = {1: 0, 2: 2, 3: 4, 4: 5, 5: 7, 6: 9, 7: 10, 9: 14, 11: 17, 13: 21}
@@ -32,7 +32,7 @@ _SPELLINGS = (
     (r"[()]|(?<=\d)/(?=[#b\d])|(?<=m)/(?=maj)", ""),
     (r"(?i)^maj(?!\d)", ""),
 )
-_CHANGE = re.compile(r"(sus|add|no|)([#b]?)(11|13|[2-79])|sus|alt")
+_CHANGE = re.compile(r"(sus|add|no|(?![2-7]))([#b]?)(11|13|[2-79])|sus|alt")
 _QUALITY = re.compile(rf"(m(?!aj)|dim|aug|)(maj(?=[679]|1[13])|)(69|11|13|[5679]|)((?:{_CHANGE.pattern})*)")
 _MAX_QUALITY_LENGTH = 32
 
@@ -75,7 +75,7 @@ def parse_chord(text: str) -> Chord:
     quality = _read_quality(match[2]) if match and len(match[2]) <= _MAX_QUALITY_LENGTH else None
     if match is None or quality is None:
         raise MusicError(
-            f"{text.strip()!r} is not a chord symbol. Write a root, a quality and perhaps a bass, "
+            f"{quote(text.strip())} is not a chord symbol. Write a root, a quality and perhaps a bass, "
             "such as C, F#m, Bbmaj7, Dm7b5, G7b9, Asus4, Cadd9 or D/F#."
         )
     name, tones = quality
@@ -88,7 +88,9 @@ def parse_chord(text: str) -> Chord:
 
 def spell_chord(root: int, quality: str, key: Key, bass: int | None = None) -> Chord:
     """The chord on a pitch class, named as the key would name it."""
-    name = key.spell(root)
+    # A diminished chord outside the key leads upwards, so it is spelled from the note above: C#dim7, not Dbdim7.
+    leading = quality.startswith(("dim", "m7b5")) and root % 12 not in key.pitch_classes
+    name = (Key((root + 1) % 12, "minor") if leading else key).spell(root)
     chord = parse_chord(name + quality)
     if bass is None:
         return chord

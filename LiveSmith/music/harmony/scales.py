@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ..notes import MusicError
+from ..notes import MusicError, quote
 
 # Live's names, in the order of its Scale chooser.
 SCALES: dict[str, tuple[int, ...]] = {
@@ -93,7 +93,7 @@ class Key:
         sharps = (major * 7 + 5) % 12 - 5
         if sharps == 6 and self.is_minor:
             sharps = -6  # Eb minor is commoner than D# minor.
-        lowest = sharps - (3 if self.is_minor else 4)  # Minor keys need their raised leading note.
+        lowest = sharps - (2 if self.is_minor else 4)  # Minor keys need their raised leading note.
         place = lowest + (pitch * 7 + 1 - lowest) % 12
         # Live has no Cb, E# or double accidentals, so stay between Gb and A#.
         place += 12 if place < -5 else -12 if place > 11 else 0
@@ -130,7 +130,7 @@ def parse_mode(text: str) -> str:
     """A scale's name as people type it, as a Key's mode."""
     mode = _mode(text)
     if mode is None:
-        raise MusicError(f"{text.strip()!r} is not a scale. Use one of: {', '.join(SCALES)}.")
+        raise MusicError(f"{quote(text.strip())} is not a scale. Use one of: {', '.join(SCALES)}.")
     return mode
 
 
@@ -139,7 +139,7 @@ def parse_key(text: str) -> Key:
     text = text.strip()
     match = re.fullmatch(rf"({NOTE_NAME})(.*)", text, re.DOTALL)
     if match is None or _mode(text):
-        raise MusicError(f"{text!r} is not a key. Give a note and a scale, such as 'C major', 'F#m' or 'D dorian'.")
+        raise MusicError(f"{quote(text)} is not a key. Give a note and a scale, such as C major, F#m or D dorian.")
     # In "Eblues" the b is no flat, and in "BB minor" the second B is one.
     for name, rest in (match.groups(), (text[0], text[1:]), (text[:2].lower(), text[2:])):
         if (mode := _mode(rest)) and re.fullmatch(NOTE_NAME, name):
