@@ -22,7 +22,6 @@ def timed(steps):
 
 
 def report(title, songs):
-    gc.freeze()  # Otherwise the collector's walks over all these songs are timed as part of one analysis.
     analyses, chord_times = zip(*(timed(detect_chords_steps(song.piano, song.meter)) for song in songs), strict=True)
     rankings, key_times = zip(*(timed(rank_keys_steps(song.piano)) for song in songs), strict=True)
     named = [replace(song, labels=[label for label in song.labels if label.quality is not None]) for song in songs]
@@ -38,5 +37,6 @@ def report(title, songs):
 
 
 if __name__ == "__main__":
+    gc.disable()  # Otherwise the collector's walks over all these songs are timed as part of one analysis.
     report("Tuning", read_songs(TUNING))
     report("Held out", read_songs(HELD_OUT))

@@ -48,6 +48,8 @@ def parse_progression_steps(
     if re.search(r"\|:|:\|", text):
         raise MusicError("Repeat signs are not read. Write the bars out, or % to repeat one bar.")
     bars: list[list[str]] = []
+    text = re.sub(r"(?<=\w)\.\s*$", "", text)  # the full stop of a sentence
+    text = re.sub(r"\|[ \t]+(?=\|)", "| . ", text)  # An empty bar holds the chord.
     for section in re.split(r"[|\n]", text) if "|" in text else [text]:
         words = yield from _words(section)
         bars += [words] if "|" in text and words else [[word] for word in words]
@@ -111,7 +113,9 @@ def _words(text: str) -> Steps[list[str]]:
     """A word that can only be a quality belongs to the chord before it, as in "A minor" and "C maj7"."""
     words: list[str] = []
     for word in filter(None, _WORD_BREAK.split(text)):
-        if words and re.match(r"(?i)[\d(msΔ°ø+]|add|aug|alt|dim|dom|flat", word):
+        # After a capital root, b9 is a flat ninth rather than a B ninth.
+        flattens = words and re.fullmatch(r"[A-G].*\d b(5|9|13)", f"{words[-1][:40]} {word}")
+        if flattens or (words and re.match(r"(?i)[\d(msΔ°ø+]|[#♯♭]\d|add|aug|alt|dim|dom|flat", word)):
             words[-1] += " " + word
         else:
             words.append(word)
