@@ -29,6 +29,7 @@ class Future(Generic[T]):
 
     def __init__(self) -> None:
         self.done = False
+        self._awaited = False
         self._value: T | None = None
         self._error: BaseException | None = None
         self._callbacks: list[Callable[[], None]] = []
@@ -58,6 +59,7 @@ class Future(Generic[T]):
                 self._callbacks.pop(0)()
 
     def __await__(self) -> Generator[Any, None, T]:
+        self._awaited = True
         while not self.done:
             yield self
         return self.result()
@@ -97,7 +99,7 @@ class Task(Future[T]):
         except Cancelled as cancelled:
             self.fail(cancelled)
         except Exception as error:
-            if not self._callbacks:
+            if not self._awaited:
                 self._scheduler._on_error(self.name, error)
             self.fail(error)
         return None
@@ -112,7 +114,7 @@ class Scheduler:
         self._next_tick: list[Task[Any]] = []
 
     def spawn(self, coroutine: Coroutine[Any, Any, T], name: str = "") -> Task[T]:
-        task = Task(self, coroutine, name or coroutine.__qualname__)
+        task = Task(self, coroutine, name or getattr(coroutine, "__qualname__", "task"))
         task._wake()
         return task
 

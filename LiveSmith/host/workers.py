@@ -78,14 +78,14 @@ class Job(Generic[T]):
         return self
 
     async def __anext__(self) -> T:
-        while not self._has_news():
+        while not self.has_news():
             self._news = Future()
             await self._news
         if self._items:
             return self._items.popleft()
         raise self._error or StopAsyncIteration
 
-    def _has_news(self) -> bool:
+    def has_news(self) -> bool:
         return self._ended or bool(self._items)
 
 
@@ -117,7 +117,7 @@ class Workers:
         # A job can end at any moment, so those to drop are chosen before their readers are woken.
         jobs, self._jobs = self._jobs, [job for job in self._jobs if not job._ended]
         for job in jobs:
-            if job._news is not None and job._has_news():
+            if job._news is not None and job.has_news():
                 job._news.resolve(None)
 
     def cancel_all(self) -> None:

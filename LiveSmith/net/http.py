@@ -73,7 +73,7 @@ class Response:
                     return
 
     async def _next(self) -> Piece | None:
-        if not await until(self.job._has_news, self._idle_limit):
+        if not await until(self.job.has_news, self._idle_limit):
             raise NetError(Fault.STALLED, f"{self._idle_limit:g}")
         return await anext(self.job, None)
 

@@ -1,0 +1,34 @@
+"""What a request says about the Set: everything the first time, and after that only what has changed."""
+
+from typing import Any
+
+from ..edits.permissions import ALL_SCOPES, Permissions
+from ..liveset.describe import clip_lines, selection_line
+from ..liveset.nodes import read_set
+from ..liveset.outline import outline
+from ..liveset.selection import selected
+
+SELECTED_NOTES = 256
+
+
+async def survey(live_song: Any, permissions: Permissions) -> dict[str, str]:
+    song = read_set(live_song)
+    lines = await outline(song)
+    lines["selection"] = selection_line(song)
+    if clip := selected(song, "clip"):
+        lines["the displayed clip"] = "\n".join(await clip_lines(clip, most=SELECTED_NOTES))
+    if permissions.scopes != ALL_SCOPES:
+        lines["the limit on edits"] = f"The user allows edits to: {', '.join(sorted(permissions.scopes)) or 'nothing'}"
+    return lines
+
+
+def news(told: dict[str, str], now: dict[str, str]) -> str:
+    changed = [line for key, line in now.items() if told.get(key) != line]
+    gone = [key for key in told if key not in now]
+    reordered = [key for key in told if key in now] != [key for key in now if key in told]
+    if not told or reordered or len(changed) + len(gone) > len(now) / 2:
+        opening, lines = "<set>", list(now.values())
+    else:
+        opening, lines = "<set changes>", changed + ([f"Gone: {', '.join(gone)}"] if gone else [])
+    body = "\n".join(lines).replace("</set", "< /set")
+    return f"{opening}\n{body}\n</set>\n" if lines else ""

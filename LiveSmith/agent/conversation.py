@@ -1,0 +1,151 @@
+"""One conversation: what the window shows of it, what the model is sent, and what it may change."""
+
+import json
+import os
+import time
+from collections.abc import Callable, Collection
+from dataclasses import asdict, replace
+from typing import Any
+
+from ..edits.editor import Editor
+from ..edits.permissions import ALL_SCOPES, Approval, Permissions, Scope
+from ..edits.plan import Plan, State
+from ..host.tasks import Future, Task
+from ..models import messages
+from ..models.messages import Json, Message, Usage
+from ..store.conversations import Conversations, Heading, Record
+
+_INTERRUPTED: dict[tuple[str, object], Json] = {
+    ("plan", "pending"): {"state": "cancelled", "message": "Live closed before this was approved."},
+    ("plan", "running"): {"state": "partial", "message": "Live closed while this ran. Look at the Set."},
+    ("plan", "applied"): {"can_revert": False, "revert_note": "Revert is offered only while the Set stays open."},
+    ("tool", "running"): {"state": "failed", "text": "Live closed while this ran."},
+}
+
+
+def new_id() -> str:
+    return os.urandom(8).hex()
+
+
+class Conversation:
+    def __init__(self, store: Conversations, record: Record, publish: Callable[["Conversation", str], None]) -> None:
+        """`publish` is given each event for the window, as JSON. Raises ValueError for a damaged record."""
+        self.record = record
+        self.id = record.heading.id
+        self.messages: list[Message] = [messages.load(message) for message in record.messages]
+        scopes = record.heading.scopes
+        self.permissions = Permissions(
+            ALL_SCOPES if scopes is None else frozenset(map(Scope, scopes)), Approval(record.heading.approval)
+        )
+        self.told: dict[str, str] = {}
+        """The lines about the Set that the model has been sent."""
+        self.plans: dict[str, Plan] = {}
+        self.decisions: dict[str, Future[Collection[int] | None]] = {}
+        """For each pending plan: the steps to skip, or None to cancel it."""
+        self.request: Task[None] | None = None
+        self.calls: list[Task[Any]] = []
+        """Tools that run with no model."""
+        self._status = ""
+        self._store = store
+        self._publish = publish
+        for item in list(record.items.values()):
+            mended = _INTERRUPTED.get(
+                (item["kind"], item.get("state")), {"streaming": False} if item.get("streaming") else {}
+            )
+            if not mended.items() <= item.items():
+                record.put_item(item | mended)
+
+    @property
+    def tasks(self) -> list[Task[Any]]:
+        return [task for task in (self.request, *self.calls) if task and not task.done]
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.tasks)
+
+    def stop(self) -> None:
+        for task in self.tasks:
+            task.cancel()
+
+    def show(self, kind: str, **fields: Any) -> str:
+        item_id = new_id()
+        self._put({"id": item_id, "kind": kind, **fields})
+        return item_id
+
+    def update(self, item_id: str, **fields: Any) -> None:
+        self._put(self.record.items[item_id] | fields)
+
+    def stream(self, item_id: str, html: list[str], first: int) -> None:
+        """Only the blocks from `first` on travel to the window."""
+        self.record.put_item(self.record.items[item_id] | {"html": html})
+        self._publish(self, json.dumps({"type": "blocks", "id": item_id, "from": first, "html": html[first:]}))
+
+    def notify(self, text: str, level: str = "info", draft: str | None = None, retry: bool = False) -> None:
+        self.show("notice", level=level, text=text, retry=retry, draft=draft)
+
+    def forget_plans(self, editor: Editor) -> None:
+        """Let go of the plans that can no longer be reverted, and with them of Live's objects."""
+        for item, plan in list(self.plans.items()):
+            if plan.state not in (State.PENDING, State.RUNNING) and (note := editor.revert_note(plan)):
+                del self.plans[item]
+                if self.record.items[item]["can_revert"]:
+                    self.update(item, can_revert=False, revert_note=note)
+
+    def _put(self, item: Json) -> None:
+        self._publish(self, f'{{"type":"item","item":{self.record.put_item(item).rstrip()}}}')
+
+    async def accept(self, text: str, message: Message) -> None:
+        """Add the user's message, and show it only once it is on disk."""
+        item = {"id": new_id(), "kind": "user", "text": text}
+        self.record.put_item(item)
+        self.append(message)
+        heading = self.record.heading
+        self.retitle(title=heading.title or " ".join(text.split())[:60])
+        try:
+            await self.save()
+        except BaseException:
+            self.record.drop_item(item["id"])
+            self.record.drop_last_message()
+            self.record.heading = heading
+            self.messages.pop()
+            raise
+        self._put(item)
+
+    def append(self, message: Message) -> None:
+        self.messages.append(message)
+        self.record.add_message(messages.dump(message))
+
+    def count(self, usage: Usage) -> None:
+        before = self.record.heading.usage
+        self.retitle(usage={name: before.get(name, 0) + n for name, n in (asdict(usage) | {"calls": 1}).items()})
+
+    def permit(self, permissions: Permissions) -> None:
+        self.permissions = permissions
+        self.retitle(scopes=sorted(permissions.scopes), approval=permissions.approval)
+
+    def retitle(self, **changes: Any) -> None:
+        self.record.heading = replace(self.record.heading, **changes)
+        self.announce()
+
+    def announce(self, status: str | None = None) -> None:
+        self._status = self._status if status is None else status
+        self._publish(self, json.dumps({"type": "patch", "conversation": self.summary}))
+
+    @property
+    def summary(self) -> Json:
+        heading: Heading = self.record.heading
+        return {
+            "id": self.id,
+            "title": heading.title,
+            "scopes": [scope for scope in Scope if scope in self.permissions.scopes],
+            "approval": self.permissions.approval,
+            "busy": self.busy,
+            "status": self._status,
+            "usage": {"input": 0, "cached": 0, "output": 0, "calls": 0} | heading.usage,
+        }
+
+    async def save(self) -> None:
+        """A conversation that nobody has touched leaves no file."""
+        if self.record.items or self.record.heading.scopes is not None:
+            self.record.heading = replace(self.record.heading, updated=time.time())
+            await self._store.save(self.record)

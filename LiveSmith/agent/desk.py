@@ -1,0 +1,210 @@
+"""The open conversations, and what the user can ask of them."""
+
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from typing import Any
+
+from ..edits.editor import Editor
+from ..host.tasks import Cancelled, Future, Scheduler
+from ..liveset.nodes import SetError
+from ..liveset.outline import set_name
+from ..models.client import Models
+from ..models.messages import ModelError, UserMessage
+from ..models.profile import Profile
+from ..store.conversations import Conversations, Heading, Record
+from ..store.disk import StoreError
+from . import toolbox
+from .cards import card
+from .context import news, survey
+from .conversation import Conversation, new_id
+from .loop import Stalled, converse
+from .narration import Markdown, Narration
+from .toolbox import Answer, Caller
+
+LONGEST_MESSAGE = 100_000
+
+
+class Refusal(Exception):
+    """The request does not fit the moment. The message is for the user."""
+
+
+class Desk:
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        editor: Editor,
+        models: Models,
+        store: Conversations,
+        markdown: Callable[[], Awaitable[Callable[[], Markdown]]],
+    ) -> None:
+        self.editor = editor
+        self.store = store
+        self.on_event: Callable[[str], None] | None = None
+        self.on_switch: Callable[[], None] | None = None
+        self._scheduler = scheduler
+        self._models = models
+        self._markdown = markdown
+        self._open: dict[str, Conversation] = {}
+        self.current = self._adopt(Record(Heading(new_id())))
+
+    def _adopt(self, record: Record) -> Conversation:
+        self._open[record.heading.id] = conversation = Conversation(self.store, record, self._publish)
+        return conversation
+
+    def _publish(self, conversation: Conversation, event: str) -> None:
+        if conversation is self.current and self.on_event:
+            self.on_event(event)
+
+    def _switch(self, conversation: Conversation) -> None:
+        """One that is still at work, or has plans to revert, stays open behind it."""
+        self.current = conversation
+        self._open = {key: each for key, each in self._open.items() if each is conversation or each.busy or each.plans}
+        if self.on_switch:
+            self.on_switch()
+
+    def start_new(self) -> None:
+        self._switch(self._adopt(Record(Heading(new_id()))))
+
+    async def open(self, conversation_id: str) -> None:
+        record = None if conversation_id in self._open else await self.store.load(conversation_id)
+        try:
+            self._switch(self._open.get(conversation_id) or self._adopt(record or Record(Heading(conversation_id))))
+        except ValueError as error:
+            raise StoreError(f"That conversation is damaged, and is left as it is. {error}") from error
+
+    def close_set(self) -> None:
+        self.editor.change_set(None)
+        for conversation in self._open.values():
+            conversation.stop()
+            conversation.forget_plans(self.editor)
+            conversation.told = {}
+
+    async def open_set(self, song: Any) -> None:
+        """Go on with the Set's latest conversation. An unsaved Set has none."""
+        path = song.file_path
+        try:
+            if not path or self.current.record.heading.set_path != path:
+                headings = await self.store.headings() if path else []
+                self.start_new()
+                if latest := next((heading for heading in headings if heading.set_path == path), None):
+                    await self.open(latest.id)
+        except StoreError as error:
+            self.current.notify(str(error), "error")
+        self.editor.change_set(song)
+
+    async def send(self, text: str, profile: Profile) -> None:
+        """Returns once the message is on disk. The request goes on by itself."""
+        if not text.strip() or len(text) > LONGEST_MESSAGE:
+            raise Refusal(f"A message has from 1 to {LONGEST_MESSAGE:,} characters.")
+        await self._start(text, profile)
+
+    async def retry(self, profile: Profile) -> None:
+        last = next(reversed(self.current.record.items.values()), {})
+        if not last.get("retry"):
+            raise Refusal("There is no failed request to try again.")
+        await self._start(None, profile)
+
+    async def _start(self, text: str | None, profile: Profile) -> None:
+        conversation = self.current
+        if conversation.request and not conversation.request.done:
+            raise Refusal("Live Smith is still working on the last request. Wait for it, or press Stop.")
+        accepted: Future[None] = Future()
+        conversation.request = self._scheduler.spawn(self._serve(conversation, text, profile, accepted), "request")
+        conversation.request.when_done(conversation.announce)
+        conversation.announce()
+        await accepted
+
+    async def _serve(
+        self, conversation: Conversation, text: str | None, profile: Profile, accepted: Future[None]
+    ) -> None:
+        try:
+            await self._take(conversation, text)
+        except Cancelled:
+            return accepted.fail(Refusal("The message was not sent, because the request was stopped."))
+        except Exception as error:
+            return accepted.fail(error)
+        accepted.resolve(None)
+        draft = next(item["text"] for item in reversed(conversation.record.items.values()) if item["kind"] == "user")
+        try:
+            narration = Narration(conversation, self._scheduler, await self._markdown())
+            await converse(Caller(conversation, self.editor), self._models, profile, narration)
+        except Cancelled:
+            conversation.notify("Stopped." if self.editor.ready else "Stopped, because the Set was closed.")
+        except (ModelError, Stalled, StoreError) as error:
+            conversation.notify(str(error), "error", draft, retry=True)
+        except Exception:
+            conversation.notify("Live Smith ran into a fault of its own. Doctor has the details.", "error", draft, True)
+            raise
+        finally:
+            await self._keep(conversation)
+
+    async def _take(self, conversation: Conversation, text: str | None) -> None:
+        song = self.editor.song
+        conversation.retitle(set_name=set_name(song), set_path=song.file_path)
+        async with self.editor.alone():
+            now = await survey(song, conversation.permissions)
+        update = news(conversation.told, now)
+        if text is not None:
+            await conversation.accept(text, UserMessage(update + text))
+        elif update or conversation.record.messages[-1]["role"] == "assistant":
+            conversation.append(UserMessage(update + "Go on."))
+        conversation.told = now
+
+    async def _keep(self, conversation: Conversation) -> None:
+        try:
+            await conversation.save()
+        except StoreError as error:
+            if next(reversed(conversation.record.items.values()), {}).get("text") != str(error):
+                conversation.notify(str(error), "error")
+
+    async def call(self, name: str, arguments: Mapping[str, Any], approved: bool) -> Answer:
+        """Run a tool with no model."""
+        conversation = self.current
+
+        async def run() -> Answer:
+            try:
+                return await toolbox.call(Caller(conversation, self.editor, approved), name, arguments)
+            except Cancelled:
+                return Answer("Stopped.", is_error=True)
+            finally:
+                self._scheduler.spawn(self._keep(conversation))
+
+        task = self._scheduler.spawn(run(), f"tool {name}")
+        conversation.calls.append(task)
+        conversation.announce()
+        try:
+            return await task
+        finally:
+            conversation.calls.remove(task)
+            conversation.announce()
+
+    def decide(self, item: str, skip: Collection[int] | None) -> None:
+        """Approve a pending plan, less the steps in `skip`, or with None cancel it."""
+        conversation = self._holder(item)
+        if item not in conversation.decisions:
+            raise Refusal("That plan is no longer waiting for approval.")
+        if skip and not set(skip) <= set(range(len(conversation.plans[item].steps))):
+            raise Refusal("The plan has no such step.")
+        conversation.decisions[item].resolve(skip)
+
+    async def revert(self, item: str) -> None:
+        conversation = self._holder(item)
+        if item not in conversation.plans:
+            raise SetError(conversation.record.items[item].get("revert_note") or "That plan is not in the Set.")
+        plan = conversation.plans[item]
+        task = self._scheduler.spawn(self.editor.revert(plan), "revert")
+        conversation.calls.append(task)
+        try:
+            await task
+        finally:
+            conversation.calls.remove(task)
+        conversation.update(item, **card(plan))
+        conversation.forget_plans(self.editor)
+        if conversation.messages and not conversation.busy:
+            conversation.append(UserMessage(f'(The user reverted the plan "{plan.title}".)'))
+        await self._keep(conversation)
+
+    def _holder(self, item: str) -> Conversation:
+        holder = next((each for each in self._open.values() if item in each.record.items), None)
+        if holder is None:
+            raise Refusal("There is no such plan.")
+        return holder

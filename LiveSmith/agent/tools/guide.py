@@ -1,0 +1,52 @@
+"""`guide`: the references that are too long or too rarely needed to be in every request."""
+
+from dataclasses import dataclass
+
+from ...edits.action import ACTIONS, Definition
+from ...edits.properties import property_names
+from ...liveset.nodes import Kind, SetError
+from ...music import notation, transforms
+from ..toolbox import Answer, Caller, tool
+
+LIMITS = """\
+Live gives scripts no way to do these. Tell the user how (Cmd on a Mac, Ctrl on Windows):
+group or ungroup tracks or devices: select them, Cmd+G or Cmd+Shift+G
+reorder tracks or scenes: drag them
+freeze, flatten or bounce: right-click the track's title (Freeze is Cmd+Alt+Shift+F)
+consolidate clips: Cmd+J
+export audio: Cmd+Shift+R
+save: Cmd+S, or Cmd+Shift+S for a copy
+read or write Arrangement automation: A shows it. Session clips' envelopes can be written.
+map or name macros: the rack's Map button
+reach a plug-in's other parameters: its Configure button
+delete a take lane, a take or a rack chain: select it, Delete"""
+
+
+def topics() -> dict[str, str]:
+    groups: dict[str, list[Definition]] = {}
+    for definition in ACTIONS.values():
+        groups.setdefault(definition.name, []).append(definition)
+        if definition.topic and definition.topic != definition.name:
+            groups.setdefault(definition.topic, []).append(definition)
+    found = {name: "\n".join(f"{d.line} {d.details}".strip() for d in group) for name, group in groups.items()}
+    properties = (f"{kind}: {', '.join(names)}" for kind in Kind if (names := property_names(kind)))
+    found["set"] += "\n" + "\n".join(properties)
+    found["edit_notes"] += "\n" + transforms.GUIDE
+    return found | {"notation": notation.GUIDE, "limits": LIMITS}
+
+
+@tool("guide", "Full reference for actions, by name, or for: notation, limits.")
+@dataclass(frozen=True)
+class Guide:
+    topics: list[str]
+
+    @property
+    def activity(self) -> str:
+        return f"Read the guide to {', '.join(self.topics)}"
+
+    async def run(self, caller: Caller) -> Answer:
+        known = topics()
+        asked = [topic.strip().lower() for topic in self.topics]
+        if not asked or not known.keys() >= set(asked):
+            raise SetError(f"The topics are: {', '.join(known)}.")
+        return Answer("\n\n".join(known[topic] for topic in dict.fromkeys(asked)))

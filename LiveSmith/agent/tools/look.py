@@ -1,0 +1,58 @@
+"""`look`: read any part of the Set."""
+
+from dataclasses import dataclass, field
+
+from ...liveset.address import find_all, parse_range
+from ...liveset.describe import describe
+from ...liveset.names import labels, listing
+from ...liveset.nodes import Kind, Node, SetError
+from ...liveset.outline import track_line
+from ..toolbox import Answer, Caller, tool
+
+PAGE = 12_000
+"""Characters."""
+
+
+@tool("look", "Read objects in detail; with no address, the Set's outline. bars narrows a clip's notes, as in 9-17.")
+@dataclass(frozen=True)
+class Look:
+    at: list[str] = field(default_factory=list)
+    bars: str = ""
+    page: int = 1
+
+    @property
+    def activity(self) -> str:
+        return f"Look at {listing(self.at, 3) if self.at else 'the Set'}"
+
+    async def run(self, caller: Caller) -> Answer:
+        song = caller.song()
+        lines: list[str] = []
+        size = 0
+        for text in self.at or ["song"]:
+            nodes = find_all(song, text or "song")
+            if not nodes:
+                lines.append(f"{text}: nothing there")
+                size += len(lines[-1])
+            for node, name in zip(nodes, labels(nodes), strict=True):
+                # What lies beyond the page that was asked for is not read at all.
+                if not lines or size - len(lines[-1]) < PAGE * self.page:
+                    lines += (more := await self._lines(node, name, brief=text.strip() == "*"))
+                    size += sum(map(len, more))
+        return Answer(paged(lines, self.page))
+
+    async def _lines(self, node: Node, name: str, brief: bool) -> list[str]:
+        if brief:
+            return [await track_line(node, name)]
+        return await describe(node, parse_range(self.bars, node) if self.bars and node.kind is Kind.CLIP else None)
+
+
+def paged(lines: list[str], page: int) -> str:
+    pages: dict[int, list[str]] = {}
+    size = 0
+    for line in lines:
+        pages.setdefault(size // PAGE + 1, []).append(line)
+        size += len(line)
+    if page not in pages:
+        raise SetError(f"There is no page {page}. Pages are numbered from 1.")
+    more = [f"There is more: call again with page {page + 1}."] if page + 1 in pages else []
+    return "\n".join(pages[page] + more)

@@ -1,0 +1,88 @@
+"""The state that windows show, and the stream of events that keeps them in step with it."""
+
+import json
+from time import perf_counter
+
+from .. import __version__
+from ..agent.desk import Desk
+from ..host.surface import live_version
+from ..liveset.nodes import read_set
+from ..liveset.outline import set_name
+from ..liveset.selection import glance, mark
+from ..models.messages import Json
+from ..net.server import Stream
+from .profiles import Profiles
+
+HEARTBEAT = 5.0
+
+
+class Feed:
+    def __init__(self, desk: Desk, profiles: Profiles) -> None:
+        self.notices: list[str] = []
+        self.live_version = ".".join(map(str, live_version()))
+        self._desk = desk
+        self._profiles = profiles
+        self._streams: list[Stream] = []
+        self._mark: object = None
+        self._spoke = perf_counter()
+        desk.on_event = self._broadcast
+        desk.on_switch = lambda: self._broadcast(self.state()) if self._streams else None
+
+    @property
+    def watched(self) -> bool:
+        return any(not stream.closed for stream in self._streams)
+
+    def subscribe(self) -> Stream:
+        stream = Stream()
+        stream.send(_event(self.state()))
+        self._streams.append(stream)
+        return stream
+
+    def state(self) -> str:
+        conversation = self._desk.current
+        head = {"type": "state", "version": __version__, "conversation": conversation.summary, **self._surroundings()}
+        return f'{json.dumps(head)[:-1]}, "items": {conversation.record.items_json}}}'
+
+    def refresh(self) -> None:
+        if self._streams:
+            self._broadcast(json.dumps({"type": "patch", **self._surroundings()}))
+
+    def follow(self) -> None:
+        """Called ten times a second. Polling the selection needs no listener, so none can be left behind."""
+        self._streams = [stream for stream in self._streams if not stream.closed]
+        if not self._streams:
+            return
+        editor = self._desk.editor
+        now = (mark(editor.song), editor.song.file_path) if editor.ready else None
+        if now != self._mark:
+            self._mark = now
+            self.refresh()
+        elif perf_counter() - self._spoke > HEARTBEAT:
+            self._send(b":\n\n")
+
+    def _surroundings(self) -> Json:
+        editor, settings = self._desk.editor, self._profiles.settings.current
+        return {
+            "live": {
+                "version": self.live_version,
+                "set": set_name(editor.song) if editor.ready else "",
+                "ready": editor.ready,
+            },
+            "context": glance(read_set(editor.song)) if editor.ready else None,
+            "profile": self._profiles.summary(),
+            "settings": {"open_at_start": settings.open_at_start, "theme": settings.theme},
+            "notices": self.notices,
+        }
+
+    def _broadcast(self, event: str) -> None:
+        if self._streams:
+            self._send(_event(event))
+
+    def _send(self, data: bytes) -> None:
+        self._spoke = perf_counter()
+        for stream in self._streams:
+            stream.send(data)
+
+
+def _event(encoded: str) -> bytes:
+    return f"data: {encoded}\n\n".encode()

@@ -1,0 +1,50 @@
+"""`delete`, and the deletion of tracks."""
+
+from dataclasses import dataclass
+
+from ...liveset.fingerprint import dependents
+from ...liveset.names import listing, tidy
+from ...liveset.nodes import Kind, Node, Role, SetError
+from ..action import action
+from ..change import Change
+from ..deletion import delete, deleter, destroy
+from ..draft import Draft
+from ..permissions import ALL_SCOPES, Risk, contents
+from .tracks import delete_track
+
+
+@action(
+    "delete", "tracks, clips, devices, scenes, locators, or what a pad holds.", scopes=ALL_SCOPES, risk=Risk.PROTECTED
+)
+@dataclass(frozen=True)
+class Delete:
+    at: list[str]
+
+    async def plan(self, draft: Draft) -> list[Change]:
+        changes = []
+        for node in draft.targets(self.at):
+            # What an earlier deletion has taken with it needs none of its own.
+            if all(each.kind is Kind.PARAMETER or each in each.siblings for each in node.lineage):
+                changes += await delete(draft, node)
+        return changes
+
+
+@deleter(Kind.TRACK)
+async def _track(draft: Draft, track: Node) -> list[Change]:
+    if track.role is Role.MAIN:
+        raise SetError("Main cannot be deleted.")
+    members = _members(track)
+    if track.collection == "tracks" and len(track.siblings) == 1 + len(members):
+        raise SetError("Live keeps at least one track. Add another before this step.")
+    inside = [member.live for member in members]
+    linked = [tidy(other.name) for other in await dependents(track) if other not in inside] if track.exists else []
+    warning = f"These tracks send to it or are routed with it: {listing(linked, 6)}." if linked else ""
+    change = await destroy(draft, track, lambda: delete_track(track), warning)
+    for member in members:
+        draft.remove(member)
+    return [change]
+
+
+def _members(group: Node) -> list[Node]:
+    direct = [node for node in contents(group) if node.kind is Kind.TRACK] if group.role is Role.GROUP else []
+    return [each for member in direct for each in (member, *_members(member))]

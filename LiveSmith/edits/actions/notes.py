@@ -1,0 +1,89 @@
+"""Writing and editing the notes of clips that exist."""
+
+from dataclasses import dataclass
+
+from ...host.tasks import breathe
+from ...liveset.address import parse_range
+from ...liveset.clips import notes_of, pad_names, region
+from ...liveset.names import title
+from ...liveset.nodes import Kind, Node, Role, SetError
+from ...music.notation import parse_notes
+from ...music.notes import EPSILON, MusicError
+from ...music.transforms import Context, transform
+from ..action import action
+from ..arguments import Text
+from ..change import Change
+from ..draft import Draft
+from ..notes import adopt, change_notes
+from ..permissions import Risk, Scope
+
+
+def midi_clips(draft: Draft, texts: list[str]) -> list[Node]:
+    """An address for many may take in audio clips, which are passed over."""
+    clips = draft.targets(texts, Kind.CLIP)
+    midi = [clip for clip in clips if clip.track and clip.track.role is Role.MIDI]
+    if not midi:
+        raise SetError(f"{title(clips[0])} is an audio clip, which has no notes.")
+    for track in {clip.track for clip in midi}:
+        if track and track.exists and track.live.is_frozen:
+            raise SetError(f"{title(track)} is frozen. The user must unfreeze it first.")
+    return midi
+
+
+@action(
+    "write_notes",
+    'adds notes to existing clips; replace ("all" or a range such as "3-5") first clears those.',
+    scopes={Scope.MIDI},
+    risk=Risk.PROTECTED,
+    reshapes=False,
+)
+@dataclass(frozen=True)
+class WriteNotes:
+    at: list[str]
+    notes: Text
+    replace: str = ""
+
+    async def plan(self, draft: Draft) -> list[Change]:
+        changes = []
+        for clip in midi_clips(draft, self.at):
+            pads, existing = pad_names(clip.track), await notes_of(clip)
+            written = adopt(parse_notes(self.notes, clip.meter, pads), existing)
+            start, end = self._cleared(clip)
+            edited = {note.id for note in written}
+            kept = [note for note in existing if note.id not in edited and not start <= note.start + EPSILON < end]
+            changes.append(await change_notes(clip, kept + written, pads))
+        return changes
+
+    def _cleared(self, clip: Node) -> tuple[float, float]:
+        word = self.replace.strip().lower()
+        if word in ("all", "true"):
+            return float("-inf"), float("inf")
+        return (0, 0) if word in ("", "false") else parse_range(word, clip)
+
+
+@action(
+    "edit_notes",
+    "transforms notes in place. Use it rather than rewriting a performance.",
+    scopes={Scope.MIDI},
+    risk=Risk.PROTECTED,
+    reshapes=False,
+)
+@dataclass(frozen=True)
+class EditNotes:
+    at: list[str]
+    script: Text
+
+    async def plan(self, draft: Draft) -> list[Change]:
+        changes, song = [], draft.song
+        for clip in midi_clips(draft, self.at):
+            pads = pad_names(clip.track)
+            start, end = region(clip)
+            scale = tuple(song.get("scale_intervals"))
+            context = Context(clip.meter, song.get("tempo"), pads, song.get("root_note"), scale, start, end)
+            try:
+                edited = transform(await notes_of(clip), self.script, context)
+            except MusicError as error:
+                raise SetError(f"{title(clip)}: {error}") from error
+            await breathe()
+            changes.append(await change_notes(clip, edited, pads))
+        return changes

@@ -1,0 +1,71 @@
+"""Adding tracks."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ...liveset.names import address, tidy
+from ...liveset.nodes import Kind, Node, Role, SetError
+from ..action import action
+from ..arguments import Values
+from ..change import Change, Journal, confirm
+from ..draft import Draft
+from ..permissions import ALL_SCOPES, Risk, Scope
+from ..properties import set_values
+from .values import name_warning, named, own_name
+
+
+def delete_track(track: Node) -> None:
+    song = track.root.live
+    (song.delete_return_track if track.collection == "returns" else song.delete_track)(track.live_index)
+
+
+def add_track(draft: Draft, role: Role, name: str, after: Node | None = None) -> Change:
+    if after and (role is Role.RETURN or after.collection != "tracks"):
+        raise SetError("Return tracks always go last, and other tracks before them. Leave out `after`.")
+    collection = "returns" if role is Role.RETURN else "tracks"
+    index = after.siblings.index(after) + 1 if after else None
+    track = draft.create(draft.song, collection, index, role=role, is_empty=True, name="")
+    track.planned["name"] = own = own_name(track, tidy(name))
+    if not own:
+        raise SetError("Give the track a name.")
+    track.start_empty("devices", "arrangement", "lanes")
+
+    async def run(journal: Journal) -> None:
+        journal.created(track, _create(draft.song.live, role, after), lambda: delete_track(track))
+        track.live.name = own
+        await confirm(lambda: named(track, own), "Live did not take the name.")
+
+    place = f" after {address(after)}" if after else ""
+    return Change(
+        track,
+        f"New {'MIDI' if role is Role.MIDI else role} track {address(track)}{place}",
+        frozenset({Scope.STRUCTURE}),
+        Risk.LOW,
+        run,
+        creates=True,
+        warning=name_warning(track, own),
+    )
+
+
+def _create(song: Any, role: Role, after: Node | None) -> Any:
+    if role is Role.RETURN:
+        song.create_return_track()
+        return song.return_tracks[len(song.return_tracks) - 1]
+    index = after.live_index + 1 if after else len(song.tracks)
+    (song.create_midi_track if role is Role.MIDI else song.create_audio_track)(index if after else -1)
+    return song.tracks[index]
+
+
+@action("add_track", "further keys as for set.", scopes=ALL_SCOPES, risk=Risk.LOW)
+@dataclass(frozen=True)
+class AddTrack:
+    name: str
+    kind: Literal["midi", "audio", "return"] = "midi"
+    after: str = ""
+    values: Values = field(default_factory=dict)
+
+    async def plan(self, draft: Draft) -> list[Change]:
+        change = add_track(
+            draft, Role(self.kind), self.name, draft.find(self.after, Kind.TRACK) if self.after else None
+        )
+        return [change, *await set_values(change.target, self.values)]

@@ -1,0 +1,199 @@
+"""Carries out an approved plan as one Undo step, and takes it back if it fails or the user reverts it."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import Live
+
+from ..host.tasks import Cancelled, breathe, next_tick
+from ..liveset.names import listing
+from ..liveset.nodes import NotYet, SetError, alive
+from ..music.notes import MusicError
+from .change import Change, Outcome, settled
+from .permissions import Permissions
+from .plan import Plan, State, check_scope, in_running_order
+from .poise import Poise
+
+UNDO_HINT = "Live's own Undo (Cmd/Ctrl+Z)"
+
+
+@contextlib.contextmanager
+def undo_step(song: Any) -> Iterator[None]:
+    song.begin_undo_step()
+    try:
+        yield
+    finally:
+        if alive(song):
+            song.end_undo_step()
+            # After a balanced pair Live lets later writes join the step. One more end closes it.
+            song.end_undo_step()
+
+
+class Execution:
+    def __init__(self, song: Any, plan: Plan, permissions: Callable[[], Permissions]) -> None:
+        self.plan = plan
+        self.abandoned = False
+        """Set when Live closes the Set, after which nothing may be touched."""
+        self._song = song
+        self._permissions = permissions
+        self._done: list[Change] = []
+
+    async def apply(self) -> None:
+        """Leaves the outcome on the plan. A Stop is passed on once the finished steps have been taken back."""
+        poise = Poise(self._song)
+        try:
+            with undo_step(self._song):
+                try:
+                    for change in in_running_order(self.plan.changes):
+                        await self._run(change, poise)
+                    await poise.restore(self._done)
+                except (Exception, Cancelled) as error:
+                    await self._fail(error, poise)
+                    if not _expected(error):
+                        raise
+                    return
+            self.plan.state = State.APPLIED
+            await self._remember()
+        finally:
+            if self.plan.state is State.RUNNING:
+                self.plan.state = State.PARTIAL
+                self.plan.message = f"The plan was interrupted. Look at the Set, and use {UNDO_HINT} if need be."
+
+    async def _run(self, change: Change, poise: Poise) -> None:
+        await breathe()
+        self._done.append(change)
+        check_scope([change], self._permissions())
+        if change.expand is None:
+            with poise.selection_kept(change):
+                change.result = await change.run(change.journal) or ""
+            change.outcome = Outcome.APPLIED if change.journal.acted else Outcome.UNCHANGED
+            return
+        real = await change.expand()
+        if unseen := next(
+            (each for each in real if each.irreversible or each.overwrites or each.risk > self.plan.risk), None
+        ):
+            raise SetError(
+                f"{unseen.text} needs an approval that the preview could not ask for. Send it as its own plan."
+            )
+        self._done.pop()
+        changes = next(step.changes for step in self.plan.steps if change in step.changes)
+        at = changes.index(change)
+        changes[at : at + 1] = real
+        for each in real:
+            await self._run(each, poise)
+
+    async def _fail(self, error: BaseException, poise: Poise) -> None:
+        last = self._done[-1] if self._done and self._done[-1].outcome is None else None
+        if self.abandoned:
+            ran = listing(change.text for change in self._done if change.journal.acted)
+            self.plan.state = State.PARTIAL
+            self.plan.message = f"The Set was closed while the plan ran. Done by then: {ran}."
+            return
+        stopped = isinstance(error, Cancelled)
+        cause = "Stopped." if stopped else f"{last.text if last else 'The plan'} failed: {_cause(error)}"
+        remains = await self._take_back(poise)
+        if last and not stopped and last.outcome is not Outcome.REMAINS:
+            last.outcome, last.result = Outcome.FAILED, _cause(error)
+        if remains:
+            self.plan.state = State.PARTIAL
+            self.plan.message = f"{cause} {_remaining(remains)}"
+        else:
+            self.plan.state = State.CANCELLED if stopped else State.FAILED
+            self.plan.message = f"{cause} The Set is as it was."
+
+    async def _take_back(self, poise: Poise) -> list[Change]:
+        """Run the inverses, last first, and return the changes that are still in the Set."""
+        acted = [change for change in self._done if change.journal.inverses or change.journal.losses]
+        for change in reversed(acted):
+            if not change.cover:
+                with poise.selection_kept():
+                    undone = await self._invert(change)
+                change.outcome = Outcome.UNDONE if undone and not change.journal.losses else Outcome.REMAINS
+        for change in acted:
+            if change.cover:
+                gone = not change.cover.exists or not alive(change.cover.live)
+                change.outcome = Outcome.UNDONE if gone else Outcome.REMAINS
+        with contextlib.suppress(Cancelled):
+            await poise.restore([])
+        return [change for change in acted if change.outcome is Outcome.REMAINS]
+
+    async def _invert(self, change: Change) -> bool:
+        while change.journal.inverses:
+            try:
+                await settled(change.journal.inverses[-1].run())
+                change.journal.inverses.pop()
+                await breathe()
+            except Cancelled:
+                if self.abandoned:
+                    raise
+                # A second Stop must not leave the Set half restored.
+            except Exception as error:
+                change.result = f"could not be taken back: {_cause(error)}"
+                return False
+        return True
+
+    async def _remember(self) -> None:
+        await next_tick()
+        for change in self._revertible():
+            for inverse in change.journal.inverses:
+                inverse.seen = await _read(inverse.watch)
+            await breathe()
+
+    def _revertible(self) -> list[Change]:
+        return [change for change in self._done if not change.cover]
+
+    @property
+    def revert_note(self) -> str:
+        """Why the applied plan cannot be reverted, or nothing."""
+        if losses := [loss for change in self._revertible() for loss in change.journal.losses]:
+            return f"Only {UNDO_HINT} can take this back exactly, because it {listing(dict.fromkeys(losses), 3)}."
+        if not any(change.journal.inverses for change in self._revertible()):
+            return "It changed nothing that is stored in the Set."
+        return ""
+
+    async def revert(self) -> None:
+        if self.revert_note:
+            raise SetError(self.revert_note)
+        for change in self._revertible():
+            for inverse in change.journal.inverses:
+                if await _read(inverse.watch) != inverse.seen:
+                    raise SetError(f"Not reverted, because this has been changed or undone since: {change.text}.")
+            await breathe()
+        with undo_step(self._song):
+            remains = await self._take_back(Poise(self._song))
+        self.plan.state = State.PARTIAL if remains else State.REVERTED
+        self.plan.message = f"Revert failed in part. {_remaining(remains)}" if remains else ""
+
+
+async def _read(watch: Callable[[], object]) -> object:
+    try:
+        return await settled(watch())
+    except (TypeError, RuntimeError):
+        return None  # Live's errors for an object that is gone, or a property that no longer applies to it.
+
+
+def _remaining(changes: Sequence[Change]) -> str:
+    return f"Still in the Set: {listing((change.text for change in changes), 12)}. {UNDO_HINT} can take that back."
+
+
+def _expected(error: BaseException) -> bool:
+    """Live's refusals and ours, as opposed to a Stop or a fault in the product."""
+    refusals = (SetError, MusicError, NotYet, RuntimeError, ValueError, Live.Base.LimitationError)
+    return isinstance(error, refusals) or _about_dead_object(error)
+
+
+def _about_dead_object(error: BaseException) -> bool:
+    return type(error).__name__ == "ArgumentError"
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, SetError | MusicError):
+        return str(error)
+    if isinstance(error, NotYet):
+        return "it needs an object that no earlier step has made."
+    if isinstance(error, Live.Base.LimitationError):
+        return "this edition of Live allows no more of these. Delete one first, in a plan of its own."
+    if _about_dead_object(error):
+        return "Live no longer has that object, or refused the value."
+    return f"Live said: {str(error).rstrip('.') or type(error).__name__}."

@@ -1,0 +1,46 @@
+"""Puts back what Live moves as a side effect of editing: the selection, the playhead and which tracks are armed."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ..host.tasks import next_tick
+from ..liveset.nodes import alive
+from .change import Change
+
+
+class Poise:
+    def __init__(self, song: Any) -> None:
+        self._song = song
+        self._playhead: Any = None if song.is_playing else song.current_song_time
+        self._armed = [track for track in song.tracks if track.can_be_armed and track.arm]
+
+    @contextlib.contextmanager
+    def selection_kept(self, change: Change | None = None) -> Iterator[None]:
+        """Around one change only, so that what the user selects between two is left alone."""
+        view = self._song.view
+        track, scene, clip = view.selected_track, view.selected_scene, view.detail_clip
+        device = track.view.selected_device if alive(track) else None
+        try:
+            yield
+        finally:
+            if alive(self._song) and not (change and change.navigates):
+                if alive(device) and track.view.selected_device != device:
+                    view.select_device(device)
+                for name, was in (("selected_track", track), ("selected_scene", scene), ("detail_clip", clip)):
+                    if alive(was) and getattr(view, name) != was:
+                        setattr(view, name, was)
+
+    async def restore(self, changes: Sequence[Change]) -> None:
+        song = self._song
+        await next_tick()
+        asked = [change.target.live for change in changes if "arm" in change.target.planned]
+        for track in song.tracks:
+            # Live arms a new instrument track, and disarms the others for it.
+            wanted = track in self._armed
+            if track.can_be_armed and track.arm != wanted and track not in asked:
+                track.arm = wanted
+        moved = self._playhead is not None and not song.is_playing and song.current_song_time != self._playhead
+        if moved and not any(change.navigates for change in changes):
+            song.current_song_time = min(self._playhead, song.song_length)
+            await next_tick()

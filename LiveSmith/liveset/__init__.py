@@ -1,0 +1,1 @@
+"""Reads the Set in a producer's terms."""

@@ -1,0 +1,77 @@
+"""Reads clips: their extent, their notes, and the drum pads that those notes play."""
+
+from typing import Any
+
+from ..host.tasks import breathe
+from ..music.notes import Note
+from .nodes import Kind, Node, NotYet
+
+BATCH = 50
+"""Notes handled between two looks at the clock."""
+
+
+def in_seconds(clip: Node) -> bool:
+    """Unwarped audio measures its markers in seconds."""
+    return not clip.get("is_midi_clip") and not clip.get("warping")
+
+
+def span(clip: Node) -> tuple[float, float]:
+    """In beats: where an Arrangement clip lies in the song, or the part of a Session clip that plays."""
+    if clip.collection == "arrangement":
+        return clip.get("start_time"), clip.get("end_time")
+    start, end = region(clip)
+    scale = clip.root.get("tempo") / 60 if in_seconds(clip) else 1
+    return start * scale, end * scale
+
+
+def region(clip: Node) -> tuple[float, float]:
+    """The loop, or with looping off the clip's bounds: Live reports both through the same two properties."""
+    return clip.get("loop_start"), clip.get("loop_end")
+
+
+def note_of(live: Any) -> Note:
+    return Note(
+        live.pitch,
+        live.start_time,
+        live.duration,
+        live.velocity,
+        live.mute,
+        round(live.probability, 6),
+        live.velocity_deviation,
+        live.release_velocity,
+        live.note_id,
+    )
+
+
+async def stored_notes(live_clip: Any) -> list[Note]:
+    """Every note in Live's clip, before its start and outside its loop too, in time order."""
+    notes = []
+    for index, note in enumerate(live_clip.get_all_notes_extended(), 1):
+        notes.append(note_of(note))
+        if index % BATCH == 0:
+            await breathe()
+    return sorted(notes, key=lambda note: (note.start, note.pitch))
+
+
+async def notes_of(clip: Node) -> list[Note]:
+    """The clip's notes as the plan so far would leave them."""
+    if "notes" not in clip.planned:
+        clip.planned["notes"] = await stored_notes(clip.live)
+    notes: list[Note] = clip.planned["notes"]
+    return notes
+
+
+def drum_rack(track: Node) -> Node | None:
+    """The first Drum Rack on the track, inside an Instrument Rack or not."""
+    for node in track.descend():
+        if node.kind is Kind.DEVICE:
+            if not node.exists and node.planned.get("can_have_chains", True):
+                raise NotYet(node)
+            if node.exists and node.live.can_have_drum_pads:
+                return node
+    return None
+
+
+def pad_names(track: Node | None) -> dict[int, str]:
+    rack = drum_rack(track) if track else None
+    return {pad.get("note"): pad.name for pad in rack.filled_pads} if rack else {}

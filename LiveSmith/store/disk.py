@@ -1,0 +1,72 @@
+"""Writes whole files on workers, so that a crash or a full disk leaves the old file as it was."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..host.workers import Workers
+
+
+class StoreError(Exception):
+    """A file could not be read or written. The message is for the user."""
+
+
+def write_file(path: Path, pieces: Sequence[str]) -> None:
+    try:
+        for folder in (path.parent.parent, path.parent):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
+        try:
+            with os.fdopen(handle, "w", encoding="utf-8", newline="\n") as file:
+                file.writelines(pieces)
+                file.flush()
+                os.fsync(handle)
+            Path(temporary).replace(path)
+        finally:
+            Path(temporary).unlink(missing_ok=True)
+    except OSError as error:
+        raise StoreError(f"Could not save {path.name}: {error.strerror or error}.") from error
+
+
+def check_format(found: object, known: int, name: str) -> None:
+    if not isinstance(found, int):
+        raise ValueError("it has no format number")
+    if found > known:
+        raise StoreError(f"{name} was saved by a newer Live Smith, and is left as it is. Update Live Smith to use it.")
+
+
+class Disk:
+    """Of several versions of a file that wait to be written, only the newest is."""
+
+    def __init__(self, folder: Path, workers: Workers) -> None:
+        self.folder = folder
+        self.workers = workers
+        self._waiting: dict[Path, list[Sequence[str]]] = {}
+        self._failures: dict[Path, str] = {}
+        self._writing = threading.Lock()
+
+    async def write(self, name: str, pieces: Sequence[str]) -> None:
+        path = self.folder / name
+        self._waiting.setdefault(path, []).append(pieces)
+        await self.workers.run(lambda: self._write(path), "disk")
+
+    def flush(self) -> None:
+        """Blocks until all is written. For when Live may be about to quit."""
+        for path in [path for path, versions in self._waiting.items() if versions]:
+            self._write(path)
+
+    def _write(self, path: Path) -> None:
+        with self._writing:
+            versions = self._waiting[path]
+            if count := len(versions):
+                try:
+                    write_file(path, versions[count - 1])
+                    self._failures.pop(path, None)
+                except StoreError as error:
+                    self._failures[path] = str(error)
+                del versions[:count]
+            # The write that took this caller's version along may have been another's.
+            if path in self._failures:
+                raise StoreError(self._failures[path])

@@ -1,0 +1,85 @@
+"""The user's settings, with their keys and the window's secret."""
+
+import json
+import os
+import time
+from dataclasses import asdict, dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any
+
+from .disk import Disk, StoreError, check_format
+
+FILE = "settings.json"
+FORMAT = 1
+THEMES = ("system", "dark", "light")
+
+
+def new_secret() -> str:
+    return os.urandom(24).hex()
+
+
+@dataclass(frozen=True)
+class Settings:
+    token: str = field(default_factory=new_secret, repr=False)
+    port: int = 47120
+    open_at_start: bool = True
+    theme: str = "system"
+    profiles: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    """The active one first."""
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            if not isinstance(getattr(self, each.name), getattr(each.type, "__origin__", each.type)):  # type: ignore[arg-type]
+                raise ValueError(f"{each.name} has the wrong type")
+        if self.theme not in THEMES:
+            raise ValueError(f"the theme is one of {', '.join(THEMES)}")
+        if len(self.token) < 32 or not 0 <= self.port < 65536 or not all(isinstance(p, dict) for p in self.profiles):
+            raise ValueError("the token, port or profiles are not valid")
+
+    @property
+    def secrets(self) -> list[str]:
+        return [self.token, *(str(profile["api_key"]) for profile in self.profiles if profile.get("api_key"))]
+
+
+def read_settings(folder: Path) -> Settings:
+    """Raises ValueError if the file is damaged, and StoreError if it must be left alone."""
+    try:
+        stored = json.loads((folder / FILE).read_bytes())
+        check_format(stored.pop("format", None), FORMAT, FILE)
+        return Settings(**stored)
+    except FileNotFoundError:
+        return Settings()
+    except OSError as error:
+        raise StoreError(f"Could not read {FILE}: {error.strerror}.") from error
+    except (TypeError, AttributeError) as error:
+        raise ValueError("it does not hold settings") from error
+
+
+class SettingsFile:
+    def __init__(self, disk: Disk) -> None:
+        self.current = Settings()
+        self._disk = disk
+        self._refusal = ""
+
+    async def load(self) -> str:
+        """Returns what to tell the user, if anything. A file that cannot be used is never overwritten."""
+        folder = self._disk.folder
+        try:
+            self.current = await self._disk.workers.run(lambda: read_settings(folder), "disk")
+        except StoreError as error:
+            self._refusal = str(error)
+        except ValueError as error:
+            kept = f"settings.damaged-{int(time.time())}.json"
+            await self._disk.workers.run(lambda: (folder / FILE).rename(folder / kept), "disk")
+            return f"The settings could not be read ({error}). They are kept as {kept}; connect your model again."
+        return self._refusal
+
+    async def change(self, **changes: Any) -> None:
+        if self._refusal:
+            raise StoreError(self._refusal)
+        before, self.current = self.current, replace(self.current, **changes)
+        try:
+            await self._disk.write(FILE, [json.dumps({"format": FORMAT, **asdict(self.current)}, indent=1)])
+        except StoreError:
+            self.current = replace(self.current, **{name: getattr(before, name) for name in changes})
+            raise

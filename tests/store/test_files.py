@@ -1,0 +1,112 @@
+import errno
+import json
+import os
+
+import pytest
+
+import fake_live
+from tests.providers import Reply
+from tests.shared_data import shared
+from tests.studio import plan, step
+
+
+def connect(live, model):
+    live.use_model("anthropic", model.base_url, model.model, model.key)
+
+
+def test_a_conversation_comes_back_with_its_set_and_goes_on(launch, model, tmp_path):
+    song = shared("sets/Max Test.als")
+    model.script(Reply("Noted.", thinking="Hm."), plan(step("set", "song", tempo=99)), "Still here.")
+    with launch(song, data_dir=tmp_path) as live:
+        connect(live, model)
+        live.request("conversation/settings", scopes=["structure"], approval="low_risk")
+        live.chat("Remember 低音 \ud83c")
+        live.chat("Slower")
+        before, token = live.state(), live.token
+    with launch(song, data_dir=tmp_path) as live:
+        after = live.state()
+        assert (after["conversation"], live.token) == (before["conversation"], token)
+        assert [item.get("text") for item in after["items"]] == [item.get("text") for item in before["items"]]
+        assert [item["can_revert"] for item in after["items"] if item["kind"] == "plan"] == [False]
+        assert live.chat("And now?") == "Still here."
+        assert "Remember 低音" in json.dumps(model.requests[-1]["body"], ensure_ascii=False)
+        live.open_set("demo", gap=0)
+        live.until(lambda: live.state()["live"]["ready"])
+        assert live.state()["items"] == []
+        assert [each["set"] for each in live.request("conversation/list")["conversations"]] == ["Max Test"]
+
+
+def test_a_plan_that_waited_when_live_quit_can_never_land(launch, model, tmp_path):
+    model.script(plan(step("delete", "Bass")))
+    with launch("demo", data_dir=tmp_path) as live:
+        connect(live, model)
+        live.request("send", text="Delete it")
+        card = live.until(lambda: next((item for item in live.state()["items"] if item["kind"] == "plan"), None))
+        conversation = live.state()["conversation"]["id"]
+    with launch("demo", data_dir=tmp_path) as live:
+        live.request("conversation/open", id=conversation)
+        assert [item["state"] for item in live.state()["items"] if item["kind"] == "plan"] == ["cancelled"]
+        with pytest.raises(fake_live.ApiError, match="no longer waiting"):
+            live.request("plan/apply", id=card["id"])
+
+
+def test_a_full_disk_refuses_the_message_and_harms_no_file(launch, model, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def files():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*.*") if path.suffix != ".log"}
+
+    model.script("One.", "Two.")
+    with launch(data_dir=tmp_path) as live:
+        connect(live, model)
+        live.chat("First")
+        before, items = files(), live.state()["items"]
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", full)
+            for command, body in (("send", {"text": "Second"}), ("settings", {"theme": "dark"})):
+                with pytest.raises(fake_live.ApiError, match="No space left"):
+                    live.request(command, **body)
+        assert (files(), live.state()["items"], live.state()["settings"]["theme"]) == (before, items, "system")
+        assert live.chat("Third") == "Two."
+        assert "Second" not in json.dumps(model.requests[-1]["body"])
+    assert json.loads((tmp_path / "settings.json").read_bytes())["theme"] == "system"
+
+
+@pytest.mark.parametrize("content", [b'{"format": 1, "theme": ', b"[]", b"\xff\x00\x01", b'{"format": 1, "port": "x"}'])
+def test_damaged_settings_are_kept_aside_and_reported(launch, tmp_path, content):
+    (tmp_path / "settings.json").write_bytes(content)
+    with launch(data_dir=tmp_path) as live:
+        assert "could not be read" in live.state()["notices"][0]
+    assert [path.read_bytes() for path in tmp_path.glob("settings.damaged-*")] == [content]
+
+
+def test_settings_from_a_newer_version_are_never_overwritten(launch, tmp_path):
+    (tmp_path / "settings.json").write_text('{"format": 99}')
+    with launch(data_dir=tmp_path) as live:
+        assert "newer Live Smith" in live.state()["notices"][0]
+        with pytest.raises(fake_live.ApiError, match="newer Live Smith"):
+            live.request("settings", theme="dark")
+    assert (tmp_path / "settings.json").read_text() == '{"format": 99}'
+
+
+def test_a_damaged_conversation_is_kept_and_the_others_still_open(launch, tmp_path):
+    heading = '{"format": 1, "updated": 5, "title": "%s"}\n'
+    item = '{"id": "1", "kind": "user", "text": "Hi"}\n'
+    contents = {
+        "good": heading % "Good" + item,
+        "cut": heading % "Cut" + item[:9],
+        "noise": "\0\0",
+        "new": '{"format": 2}',
+    }
+    (tmp_path / "conversations").mkdir()
+    for name, text in contents.items():
+        (tmp_path / "conversations" / f"{name}.jsonl").write_text(text)
+    with launch(data_dir=tmp_path) as live:
+        assert len(live.request("conversation/list")["conversations"]) == 4
+        for name, cause in (("cut", "damaged"), ("noise", "damaged"), ("new", "newer"), ("../settings", "no such")):
+            with pytest.raises(fake_live.ApiError, match=cause):
+                live.request("conversation/open", id=name)
+        live.request("conversation/open", id="good")
+        assert live.state()["items"][0]["text"] == "Hi"
+    assert {path.stem: path.read_text() for path in (tmp_path / "conversations").iterdir()} == contents
