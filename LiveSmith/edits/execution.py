@@ -115,7 +115,7 @@ class Execution:
                 gone = not change.cover.exists or not alive(change.cover.live)
                 change.outcome = Outcome.UNDONE if gone else Outcome.REMAINS
         with contextlib.suppress(Cancelled):
-            await poise.restore([])
+            await poise.restore(acted)
         return [change for change in acted if change.outcome is Outcome.REMAINS]
 
     async def _invert(self, change: Change) -> bool:

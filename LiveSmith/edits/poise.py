@@ -34,7 +34,7 @@ class Poise:
     async def restore(self, changes: Sequence[Change]) -> None:
         song = self._song
         await next_tick()
-        asked = [change.target.live for change in changes if "arm" in change.target.planned]
+        asked = [change.target.live for change in changes if "arm" in change.target.planned and change.target.exists]
         for track in song.tracks:
             # Live arms a new instrument track, and disarms the others for it.
             wanted = track in self._armed
