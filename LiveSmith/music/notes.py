@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 TICKS = 960  # to a beat: the resolution of everything written as text
 EPSILON = 1e-5  # beats; Live reads triplets and tenths back rounded
+MAX_NOTES = 50_000  # that one text or transform may make
 PITCHES = range(128)
 PITCH_RANGE = "notes run from C-2 to G8, and C3 is middle C"
 
