@@ -123,7 +123,8 @@ export class Composer extends HTMLElement {
     if (!live.state) return;
     const { conversation, profile } = live.state;
     const busy = conversation.busy && live.link === "online";
-    if (busy === this.#stop.hidden) this.#attempt.say("");
+    const toldToWait = [words.composer.busy, words.composer.pending].includes(this.#attempt.textContent ?? "");
+    if (toldToWait && !busy) this.#attempt.say("");
     if (!busy && document.activeElement === this.#stop) this.focus();
     this.#stop.hidden = !busy;
     this.#send.hidden = busy;

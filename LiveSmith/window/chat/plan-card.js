@@ -75,7 +75,7 @@ export class PlanCard extends HTMLElement {
     this.#steps.show(plan);
     this.#drawApply();
 
-    const inSet = state === "applied" || state === "partial";
+    const inSet = state === "applied" || (state === "partial" && (plan.can_revert || plan.revert_note !== ""));
     for (const control of [this.#apply, this.#cancel, this.#shortcut]) control.hidden = state !== "pending";
     assign(this.#revert, { hidden: !inSet, disabled: !plan.can_revert });
     setText(this.#note, inSet ? plan.revert_note : "");

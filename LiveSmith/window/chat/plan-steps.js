@@ -93,6 +93,7 @@ export class PlanSteps extends HTMLElement {
       : null;
     const row = this.#rows[index]?.row ?? this.#list.appendChild(h("li"));
     fill(row, box, h("div", {}, ...step.changes.map((change) => changeRow(change, step.skipped))));
+    row.hidden = !step.changes.length;
     this.#rows[index] = { row, box, drawn };
   }
 

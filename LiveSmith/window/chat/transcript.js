@@ -93,6 +93,7 @@ export class Transcript extends HTMLElement {
   #drawActivity() {
     if (!live.state) return;
     const { conversation, items } = live.state;
+    this.toggleAttribute("data-busy", conversation.busy);
     const last = items.at(-1);
     const showsItself =
       last && (("streaming" in last && last.streaming) || ("state" in last && /pending|running/.test(last.state)));
