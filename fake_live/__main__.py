@@ -14,7 +14,7 @@ from pathlib import Path
 from .harness import LIVE_SMITH, ApiError, Harness, launch, script_folder
 from .host.process import quiet_environment
 from .host.systems import HOSTS
-from .lom import Crash, Edition
+from .lom import EDITIONS, VERSIONS, Crash
 from .lom.versions import parse_version
 from .page.commands import Commands
 from .page.server import SetPage
@@ -28,16 +28,16 @@ def _options(arguments: list[str] | None) -> argparse.Namespace:
     add("set", nargs="?", default="demo", metavar="SET.als", help="the Set to open (default: a demo Set)")
     add("--script", default=LIVE_SMITH, metavar="DIR", help="a Remote Script's folder (default: Live Smith)")
     add("--no-script", dest="script", action="store_const", const=None, help="show the Set alone")
-    add("--live", default="12.4", metavar="VERSION", help="12.1 to 12.4 (default: %(default)s)")
-    add("--edition", default="suite", choices=[one.name.lower() for one in Edition], help="default: %(default)s")
+    add("--live", default="12.4", metavar="VERSION", help=f"{', '.join(VERSIONS)} (default: %(default)s)")
+    add("--edition", default="suite", choices=EDITIONS, help="default: %(default)s")
     add("--host", default="full", choices=list(HOSTS), help="full is macOS, lean the worst plausible Windows")
     add("--relay", type=Path, metavar="DIR", help="be the model yourself: requests and replies are files in DIR")
     add("--data", type=Path, metavar="DIR", help="Live Smith's data folder (default: under ~/.fake-live)")
     add("--no-browser", action="store_true", help="print the addresses and open nothing")
     options = parser.parse_args(arguments)
     try:
-        if not (12, 1) <= parse_version(options.live)[:2] <= (12, 4):
-            parser.error("The simulated Live can be 12.1, 12.2, 12.3 or 12.4.")
+        if parse_version(options.live)[:2] not in [parse_version(known)[:2] for known in VERSIONS]:
+            parser.error(f"The simulated Live can be {', '.join(VERSIONS)}.")
         options.script = options.script and script_folder(options.script)
     except ValueError as error:
         parser.error(str(error))

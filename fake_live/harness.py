@@ -21,6 +21,7 @@ from .lom import World
 
 LIVE_SMITH = Path(__file__).resolve().parent.parent / "LiveSmith"
 SERVER_FILE = "server.json"
+START_UP = 10.0
 PATIENCE = 3600.0
 """Seconds that a chat or a command may take. A person may be answering through the relay."""
 
@@ -47,7 +48,7 @@ class Harness(Application):
     @property
     def _server(self) -> dict[str, str]:
         path = self.data_dir / SERVER_FILE
-        self.until(path.exists)
+        self.until(path.exists, START_UP)
         return dict(json.loads(path.read_bytes()))
 
     @property

@@ -78,8 +78,8 @@ class Application:
         """What Live would write to Log.txt."""
         self.messages: list[str] = []
         """What the status bar has shown."""
-        self.errors: list[Exception] = []
-        """Exceptions that escaped a callback. Live logs them and goes on."""
+        self.errors = world.listeners.errors
+        """Exceptions that escaped a callback or a listener. Live logs them and goes on."""
         self._heap = heap
         self._thread = threading.current_thread()
         self._display_due = DISPLAY_PERIOD
@@ -152,6 +152,7 @@ class Application:
 
     def remove_slot(self, slot: Slot) -> None:
         self.slots.remove(slot)
+        self.world.application.control_surfaces = tuple(other.surface for other in self.slots)
         self._call(slot.surface, "disconnect")
 
     def open_set(self, set_file: SetFile = None, gap: float = SET_CHANGE_GAP) -> None:
@@ -180,8 +181,9 @@ class Application:
             self.world.initialising = False
 
     def _introduce(self) -> None:
+        surfaces = self.world.application.control_surfaces = tuple(slot.surface for slot in self.slots)
         for slot in self.slots:
-            self._call(slot.surface, "connect_script_instances", [other.surface for other in self.slots])
+            self._call(slot.surface, "connect_script_instances", surfaces)
             for name in "can_lock_to_devices", "suggest_input_port", "suggest_output_port", "refresh_state":
                 self._call(slot.surface, name)
             self._call(slot.surface, "build_midi_map", slot.handle())

@@ -27,7 +27,7 @@ class Commands:
         live, song = self._live, self._live.song
         return {
             "revision": live.world.revision,
-            "live": ".".join(map(str, live.world.version)),
+            "live": live.world.version_text,
             "message": "".join(live.messages[-1:]),
             "transport": picture.transport(song),
             "set": None if revision == live.world.revision else picture.whole_set(song),
