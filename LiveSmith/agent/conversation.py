@@ -77,7 +77,7 @@ class Conversation:
 
     def stream(self, item_id: str, html: list[str], first: int) -> None:
         """Only the blocks from `first` on travel to the window."""
-        self.record.put_item(self.record.items[item_id] | {"html": html})
+        self.record.amend_item(item_id, html=html)
         self._publish(self, json.dumps({"type": "blocks", "id": item_id, "from": first, "html": html[first:]}))
 
     def notify(self, text: str, level: str = "info", draft: str | None = None, retry: bool = False) -> None:

@@ -45,6 +45,14 @@ class Record:
         self._item_lines[item["id"]] = line = encoded or json.dumps(item) + "\n"
         return line
 
+    def amend_item(self, item_id: str, **fields: Any) -> None:
+        """For an item that changes on every tick: it is encoded only when that is next needed."""
+        self.items[item_id] = self.items[item_id] | fields
+        self._item_lines[item_id] = ""
+
+    def _encoded_items(self) -> list[str]:
+        return [line or self.put_item(self.items[item_id]) for item_id, line in self._item_lines.items()]
+
     def drop_item(self, item_id: str) -> None:
         del self.items[item_id], self._item_lines[item_id]
 
@@ -57,11 +65,11 @@ class Record:
 
     @property
     def items_json(self) -> str:
-        return "[" + ",".join(self._item_lines.values()).replace("\n", "") + "]"
+        return "[" + ",".join(self._encoded_items()).replace("\n", "") + "]"
 
     def lines(self) -> list[str]:
         heading = json.dumps({"format": FORMAT, **asdict(self.heading)}) + "\n"
-        return [heading, *self._item_lines.values(), *self._message_lines]
+        return [heading, *self._encoded_items(), *self._message_lines]
 
 
 class Conversations:

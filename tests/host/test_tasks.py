@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from LiveSmith.host.crunch import crunch
 from LiveSmith.host.tasks import Cancelled, Future, breathe, next_tick, until
 from tests.loop import Loop
 
@@ -113,3 +114,37 @@ def test_cancelling_a_reader_frees_its_worker():
     task.cancel()
     loop.until(lambda: not loop.workers.busy, timeout=10)
     assert gate.is_set()
+
+
+def test_a_long_pure_function_is_spread_over_ticks_and_gives_its_result_or_error():
+    loop, ticks = Loop(), 0
+
+    def long():
+        for _ in range(30):
+            time.sleep(0.002)
+        return 7
+
+    task = loop.scheduler.spawn(crunch(long))
+    while not task.done:
+        loop.tick()
+        ticks += 1
+    assert (task.result(), ticks >= 5) == (7, True)
+    with pytest.raises(ZeroDivisionError):
+        loop.run(crunch(lambda: 1 / 0))
+
+
+def test_cancelling_ends_a_pure_function_that_would_run_for_ever():
+    loop, ended = Loop(), threading.Event()
+
+    def endless():
+        try:
+            while True:
+                abs(1)
+        finally:
+            ended.set()
+
+    task = loop.scheduler.spawn(crunch(endless))
+    loop.tick()
+    task.cancel()
+    loop.until(lambda: task.done)
+    assert ended.wait(10)
