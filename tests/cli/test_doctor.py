@@ -1,5 +1,6 @@
 import json
 import socket
+import subprocess
 import sys
 import threading
 from datetime import datetime, timedelta
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import fake_live
 from LiveSmith import __version__
 from LiveSmith.cli import doctor as command
 from LiveSmith.host import doctor
@@ -89,6 +91,29 @@ def test_inside_live_an_update_on_disk_asks_for_a_restart(computer):
     assert (check.ok, check.detail.endswith("Restart Live.")) == (False, True)
     other = computer.copy(computer.home / "MIDI Remote Scripts/LiveSmith", __version__)
     assert f"Remove {other}" in doctor.check_running_folder(other).detail
+    assert doctor.check_running_folder(computer.copy(computer.home / "clone/LiveSmith", __version__)).ok is True
+
+
+@pytest.mark.parametrize(("host", "modules"), [("full", "All there"), ("lean", "This Live has no ssl")])
+def test_the_command_examines_the_installed_script_in_live_and_notices_an_update(computer, host, modules):
+    target = computer.live()
+    computer.run("install")
+
+    def examine(live):
+        ask = [sys.executable, "-Xutf8", "-c", "from LiveSmith.cli.main import main; main(['doctor'])"]
+        with subprocess.Popen(ask, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE, encoding="utf-8") as asking:
+            while asking.poll() is None:
+                live.tick()
+            return asking.stdout.read()
+
+    with fake_live.launch(host=host, data_dir=computer.data, script=target) as live:
+        token, before = live.token, examine(live)
+        computer.copy(target, "99.0")
+        after = examine(live)
+    assert f"ok   Running script: Version {__version__} answered" in before
+    assert f"ok   Modules: {modules}" in before
+    assert (token in before, computer.home.name in before) == (False, False)
+    assert f"FAIL Folder: Version {__version__} is running, but 99.0 is in" in after
 
 
 @pytest.mark.parametrize(
@@ -194,6 +219,16 @@ def test_lives_log_gives_our_import_error_from_its_last_run_only(computer):
     assert (check.ok, check.detail.splitlines()[-1]) == (False, "ImportError: no zlib")
     log.write_bytes((text + start + failure("Push", "ValueError")).encode())
     assert doctor.check_live_log().ok is True
+
+
+def test_a_script_that_could_not_start_is_explained_from_lives_log(computer):
+    target = computer.live()
+    computer.run("install")
+    (target / "app.py").unlink()
+    with fake_live.launch(script=target) as live:
+        live.until(lambda: live.log)
+        (computer.preferences() / "Log.txt").write_text("\n".join(live.log), encoding="utf-8")
+    assert "No module named 'LiveSmith.app'" in computer.run("doctor")[1].partition("FAIL Live's log")[2]
 
 
 @pytest.mark.parametrize(

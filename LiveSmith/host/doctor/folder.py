@@ -43,9 +43,11 @@ def check_running_folder(running: Path = SCRIPT_DIR) -> Check:
     copies = {running: script_version(running)}
     if copies[running] is None:
         return _folder(False, f"{running} was moved or removed while Live ran. Install again, then restart Live.")
-    with suppress(NoLibraryError, OSError):
-        target = library.usual_target()
-        copies[target] = script_version(target)
+    # The demo runs from a checkout, which is no rival to an installed copy.
+    if running.parent.name.endswith(REMOTE_SCRIPTS):
+        with suppress(NoLibraryError, OSError):
+            target = library.usual_target()
+            copies[target] = script_version(target)
     for folder, version in copies.items():
         if version not in (None, __version__):
             advice = "Restart Live." if folder == running else f"Remove {running}, then restart Live."

@@ -45,7 +45,9 @@ def check_live_log(live_version: str | None = None) -> Check:
     except OSError as error:
         return check(None, str(error))
     errors = "\n".join(re.findall(r"RemoteScriptError: ?(.*)", last_run)).split("Traceback (most recent call last):")
-    if ours := [error for error in errors if SCRIPT_NAME in error]:
+    # create_instance reports a failed import itself, before our own log is open.
+    refusals = re.findall(r"Live Smith could not start.*", last_run)
+    if ours := [error for error in errors if SCRIPT_NAME in error] + refusals:
         return check(False, f"{log} has this error:\n{_ending(ours[-1])}")
     return check(True, f"No errors of ours in {log}.")
 
