@@ -173,14 +173,17 @@ class _Writer:
         hits = [hit for number in numbers for hit in bars[number]]
         length, velocity = _commonest(hit.length for hit in hits), _commonest(hit.velocity for hit in hits)
         words = [length_mark(length, self.beat)] * (length != STEP) + [velocity] * (velocity != "v100")
-        for before, number in zip([None, *numbers], numbers, strict=False):
-            # Bar lines alone would leave a long count to the reader, so every fourth bar has its number.
-            bar_line = "" if before is None else "|" if number == before + 1 and number % 4 != 1 else f"{number}|"
+        for number in numbers:
+            bar_line = "" if number == numbers[0] else f"{number}|"
             previous = None
             for hit in bars[number]:
                 marks = length_mark(hit.length, self.beat) if hit.length != length else ""
                 marks += hit.velocity if hit.velocity != velocity else ""
-                words.append(f"{bar_line}{self._place(hit.tick, previous)}{marks}{hit.extras}")
+                place = self._place(hit.tick, previous)
+                is_played = hit.tick % (STEP // 2) != 0
+                if is_played and previous is not None and hit.tick // self.beat == previous // self.beat + 1:
+                    place = "." + place[place.index(".") :]
+                words.append(f"{bar_line}{place}{marks}{hit.extras}")
                 bar_line, previous = "", hit.tick
         return " ".join(words)
 

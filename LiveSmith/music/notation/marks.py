@@ -47,7 +47,7 @@ def _mark(match: re.Match[str], beat: int) -> Marks:
         step = WHOLE / _within(match["value"], 1, 256, "A note value") * _KINDS[match["kind"].lower()]
         return {"length": step, "step": step}
     if match["beats"]:
-        return {"length": _within(match["beats"], 0.5 / beat, MAX_BARS, "A length in beats") * beat}
+        return {"length": round(_within(match["beats"], 0.51 / beat, MAX_BARS, "A length in beats") * beat)}
     if match["velocity"]:
         velocity = _within(match["velocity"], 1, 127, "Velocity")
         reach = _within(match["reach"] or str(velocity), velocity - 127, velocity + 127, "The end of this range")

@@ -86,13 +86,13 @@ class _Score:
             raise MusicError("A lane starts on a bar line. Write `2| Kick: 3 4` for beats 3 and 4 of bar 2.")
         marks = {key: value for key, value in self.defaults.items() if key not in ("length", "step")}
         lane = Lane(self.beats, self.beat, self.spans[0][0], marks, pitch=find_pad(name, self.pads))
-        lane.read(split_words(body.lstrip("| ")))
+        lane.read(split_words(body.lstrip("| "), is_lane=True))
         self._lay(lane.hits, lane.size)
 
     def _melody(self, words: list[str], start: list[str]) -> None:
         if all(Pattern.is_setting(word) for word in words):
             for word in words:
-                self.defaults.update(parse_marks(word.removeprefix("1"), self.beat))
+                self.defaults.update(parse_marks(word, self.beat))
             return
         if self.next_bar is not None:
             self.spans = [(self.next_bar, None)]

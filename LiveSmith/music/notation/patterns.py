@@ -17,8 +17,10 @@ GRID = r"[xXoO._-]"
 _WORD = re.compile(
     r"-?[0-9]{1,9}\|[^\s|]*|\|(?:\|+)?|\[[^\[\]]*+\][^\s|]*|\{[^{}]*+\}[^\s|]*|[^\s|]+",
 )
-_SETTING = re.compile(r"1?/[0-9]|:\.?[0-9]|(?:v|p|off)\.?[0-9]|mute", re.IGNORECASE)
-_POSITION = re.compile(rf"@?(?:(-?[0-9]{{1,9}})\|)?({NUMBER})?(?:\+([0-9]{{1,3}})/([1-9][0-9]{{0,2}}))?")
+_SETTING = re.compile(r"/[0-9]|:\.?[0-9]|(?:v|p|off)\.?[0-9]|mute", re.IGNORECASE)
+_POSITION = re.compile(
+    rf"@?(?:(-?[0-9]{{1,9}})\|)?({NUMBER}|\.\.[0-9]{{1,9}})?(?:\+([0-9]{{1,3}})/([1-9][0-9]{{0,2}}))?"
+)
 _NAME = r"[a-g][#♯b♭]{0,2}-?[0-9]{1,2}"
 _MEMBER = re.compile(rf"({_NAME})(.*)", re.IGNORECASE)
 _JOINER = re.compile(rf"[-+,](?={_NAME})|[ ,]+", re.IGNORECASE)
@@ -29,8 +31,11 @@ _LOWEST_ROOT = 53  # F2, which puts a chord symbol round middle C
 _SLACK = 0.01  # ticks; tuplets are summed as floats
 
 
-def split_words(line: str) -> list[str]:
-    return [word for found in _WORD.findall(re.sub(r"(?<=[=*@]) | (?=[=*])", "", line)) if (word := found.strip(","))]
+def split_words(line: str, is_lane: bool = False) -> list[str]:
+    words = [word for found in _WORD.findall(re.sub(r"(?<=[=*@]) | (?=[=*])", "", line)) if (word := found.strip(","))]
+    if is_lane and not any(_STEPS.fullmatch(word.partition("*")[0]) for word in words):
+        return words  # In a list of beats, 1/8 is an eighth note on beat 1.
+    return [word[1:] if word.startswith("1/") else word for word in words]
 
 
 @dataclass
@@ -60,10 +65,10 @@ class Pattern:
                 if word[0] == "|":
                     self.go_to(self.bar + self.close_bar(at_bar_line=True))
                 elif self.is_setting(word):
-                    self.set(parse_marks(word.removeprefix("1"), self.beat))
+                    self.set(parse_marks(word, self.beat))
                 else:
                     once, star, times = word.partition("*")
-                    if star and not re.fullmatch(r"[1-9][0-9]{0,3}", times):
+                    if star and not (once and re.fullmatch(r"[1-9][0-9]{0,3}", times)):
                         raise MusicError("End the word with a count from *1 to *9999.")
                     for _ in range(int(times or 1)):
                         self.spend(1)
@@ -92,14 +97,16 @@ class Pattern:
         self.bar, self.cursor, self.last_start = bar, 0, 0
 
     def position(self, match: re.Match[str]) -> float:
-        """Follow `5|2.5`, `2.5` or `.5`, each taking what it leaves out from the place before."""
+        """Follow `5|2.5`, `2.5`, `.5` (in the beat of the place before) or `..5` (in the beat after it)."""
         bar, beat, top, bottom = match.groups()
         if bar:
             self.close_bar(at_bar_line=True)
             self.go_to(int(bar) - self.first_bar)
-        base = self.last_start // self.beat if beat and beat[0] == "." else -1
+        base = (self.last_start + _SLACK) // self.beat if beat and beat[0] == "." else -1
+        if beat and beat.startswith(".."):
+            base, beat = base + 1, beat[1:]
         ticks = round((base + float(beat or 1) + int(top or 0) / int(bottom or 1)) * self.beat)
-        if ticks < 0 or (ticks >= self.bar_ticks and base < 0):
+        if ticks < 0 or ticks >= self.bar_ticks:
             raise MusicError(f"Beats count from 1, and this bar has {self.beats}. Write | or `2|1` for another bar.")
         self.last_start = ticks
         return ticks

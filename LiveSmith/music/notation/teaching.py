@@ -15,15 +15,15 @@ or as a list of beats.
   1-4| Clap: v90 2 4
   1-4| Open Hat: /8 .x .x .x .x | .x .x .x xX
   5-16| repeat 1-4
-A range of bars (1-4| or 1,3|) loops its line. In played notes, .52 is that far into the last beat named.\
+A range of bars (1-4| or 1,3|) loops its line. In played notes, after 2.04, .52 means beat 2.52 and ..01 means 3.01.\
 """
 
 GUIDE = f"""\
 {BRIEF}
 
 Bars. `5|` is bar 5 and `5|2.5` its beat 2.5, at the start of a line or inside one. Beats are the meter's own: 6/8 has \
-six, and :1 is an eighth there. `;` also ends a line, and // starts a comment. A bar may be left short. A note may ring \
-past its bar, but too many notes in a bar is an error. For two voices write two lines with the same bar.
+six, and :1 is an eighth there. `;` also ends a line, and // starts a comment. A bar may be left short. A note may \
+ring past its bar, but too many notes in a bar is an error. For two voices write two lines with the same bar.
   0|4.5 G2/8
   1| C3/2. @2+1/3 E4/8t G4/8t
   1| C1:8 // a second voice, held for two bars
@@ -41,9 +41,9 @@ Marks. v80-110 is a velocity of 80 with a range up to 110, p50% the chance that 
   /8 v90
   1| C3 D3v80-110 E3p50% F3mute
 
-Lanes. Steps and hits are /16 unless the lane starts with another value, and :beats sets only the hits' length. Spaces \
-between steps mean nothing; _ holds a hit for another step. X is 127 and o is 50 unless the lane says X=, x= or o=. In a \
-list, each beat takes marks, | is the next bar and 9|2 is bar 9, beat 2. Part of a pad's name will do if it fits one \
+Lanes. Steps and hits are /16 unless the lane starts with another value, and :beats sets only the hits' length. \
+Spaces between steps mean nothing; _ holds a hit for another step. X is 127 and o is 50 unless the lane says X=, x= or o=. \
+In a list, each beat takes marks, | is the next bar and 9|2 is bar 9, beat 2. Part of a pad's name will do if it fits one \
 pad; `C1 (any name)` goes by the note.
   1-2| Closed Hat: X=110 x=80 o=45 Xoxo*4
   1-2| Kick: /8t x.. ..x x__ ...
