@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from .notes import MusicError, parse_pitch, pitch_name, quote
+from .notes import PITCHES, MusicError, parse_pitch, pitch_name, quote
 
 Pads = Mapping[int, str]
 
@@ -36,15 +36,28 @@ _GENERAL_MIDI = {
 }
 
 
+class AnyPads(dict[int, str]):
+    """Stands in for a kit that is not loaded yet: each new name takes the next free pitch from C1."""
+
+    def add(self, name: str) -> int:
+        pitch = next((pitch for pitch in PITCHES[36:] if pitch not in self), None)
+        if pitch is None:
+            raise MusicError(f"No pad is left for {quote(name)}. Use fewer names.")
+        self[pitch] = name
+        return pitch
+
+
 def find_pads(name: str, pads: Pads | None) -> list[int]:
     """Every pitch that a name fits: a note, a pad's whole name, or else words of it ("hats" fits open and closed)."""
     name = " ".join(name.split()).strip("\"'")
-    pads = pads or {}
+    pads = {} if pads is None else pads
     if (pinned := _PINNED.fullmatch(name)) and (note := _note(pinned[1])):
         return note
     exact = [pitch for pitch, pad in pads.items() if " ".join(pad.split()).casefold() == name.casefold()]
     if found := sorted({*exact, *_note(name)}):
         return found
+    if isinstance(pads, AnyPads):
+        return [pads.add(name)]
     wanted = _words(name)
     named = {pitch: _words(pad) for pitch, pad in pads.items()}
     found = [pitch for pitch, words in named.items() if wanted and wanted <= words]

@@ -44,10 +44,18 @@ def format_notes(notes: Iterable[Note], meter: Meter = (4, 4), pads: Pads | None
     writer = _Writer(meter[0], round(beat_length(meter) * TICKS), pads)
     if pads:
         return writer.write(ordered, as_lanes=True)
+    if not _could_be_drums(ordered):
+        return writer.write(ordered, as_lanes=False)
     lines, lanes = (writer.write(ordered[:_SAMPLE], as_lanes) for as_lanes in (False, True))
     # Lanes hide a melody's shape, so they have to be clearly shorter.
-    as_lanes = len(_PIECE.findall(lanes)) < 0.9 * len(_PIECE.findall(lines))
+    as_lanes = len(_PIECE.findall(lanes)) < 0.95 * len(_PIECE.findall(lines))
     return writer.write(ordered, as_lanes) if len(ordered) > _SAMPLE else lanes if as_lanes else lines
+
+
+def _could_be_drums(notes: list[Note]) -> bool:
+    """Mostly short notes, mostly on a few pitches."""
+    on_few = sum(count for _, count in Counter(note.pitch for note in notes).most_common(4))
+    return on_few >= 0.6 * len(notes) and sum(note.duration <= 0.55 for note in notes) >= 0.75 * len(notes)
 
 
 @dataclass(frozen=True)
@@ -74,10 +82,12 @@ class _Writer:
         else:
             groups = _alike(bars)
             every = [hit for bar in groups for hit in bar]
-            usual = _commonest(hit.length for hit in every), _commonest(hit.velocity for hit in every)
-            header[:0] = length_mark(usual[0], self.beat), usual[1]
+            usual = _commonest(hit.length for hit in every), _commonest(["v100", *(h.velocity for h in every)])
             names = _spelling(every)
             lines += [(numbers[0], self._melody(bar, numbers, usual, names)) for bar, numbers in groups.items()]
+            # With no velocity in the header, one that a line sets would carry on into the next.
+            is_plain = usual[1] == "v100" and not any(" v" in text for _, text in lines)
+            header[:0] = [length_mark(usual[0], self.beat)] + [usual[1]] * (not is_plain)
         lines.sort(key=lambda line: line[0])
         return "\n".join([" ".join(header), *(text for _, text in lines)]).lstrip()
 
@@ -171,16 +181,20 @@ class _Writer:
 
     def _listed(self, bars: dict[int, _Bar], numbers: list[int]) -> str:
         hits = [hit for number in numbers for hit in bars[number]]
-        length, velocity = _commonest(hit.length for hit in hits), _commonest(hit.velocity for hit in hits)
+        # What needs no setting has a head start.
+        length = _commonest([STEP, *(hit.length for hit in hits)])
+        velocity = _commonest(["v100", *(hit.velocity for hit in hits)])
         words = [length_mark(length, self.beat)] * (length != STEP) + [velocity] * (velocity != "v100")
-        for number in numbers:
-            bar_line = "" if number == numbers[0] else f"{number}|"
-            previous = None
+        is_short = len(numbers) <= 4
+        for before, number in zip([None, *numbers], numbers, strict=False):
+            # Bar lines alone would leave a long count to the reader, so a long lane numbers every bar.
+            bar_line = "" if before is None else "|" if is_short and number == before + 1 else f"{number}|"
+            previous = 0 if is_short and len(bar_line) < 2 else None
             for hit in bars[number]:
                 marks = length_mark(hit.length, self.beat) if hit.length != length else ""
                 marks += hit.velocity if hit.velocity != velocity else ""
-                place = self._place(hit.tick, previous)
                 is_played = hit.tick % (STEP // 2) != 0
+                place = self._place(hit.tick, previous if is_played else None)
                 if is_played and previous is not None and hit.tick // self.beat == previous // self.beat + 1:
                     place = "." + place[place.index(".") :]
                 words.append(f"{bar_line}{place}{marks}{hit.extras}")

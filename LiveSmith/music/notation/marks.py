@@ -20,8 +20,11 @@ _MARK = re.compile(
     re.IGNORECASE,
 )
 _KINDS = {"": 1, ".": 3 / 2, "t": 2 / 3, "..": 7 / 4}
+# Rarer values turn up only by chance in played notes, where they would read as meant.
 _VALUES = {
-    round(WHOLE / value * _KINDS[kind]): f"/{value}{kind}" for value in (1, 2, 4, 8, 16, 32) for kind in ("", ".", "t")
+    round(WHOLE / value * _KINDS[kind]): f"/{value}{kind}"
+    for kind, values in {"": (1, 2, 4, 8, 16, 32), ".": (1, 2, 4, 8), "t": (2, 4, 8, 16)}.items()
+    for value in values
 }
 
 

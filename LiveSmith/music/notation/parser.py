@@ -61,6 +61,7 @@ class _Score:
     spill: range = range(0)  # bars that the previous line ran into with no bar line
     count: int = 0
     bars_laid: int = 0
+    work: int = 0
 
     def read(self, line: str) -> None:
         if anchor := _ANCHOR.match(line):
@@ -85,8 +86,9 @@ class _Score:
         if start not in ([], ["@1"]):
             raise MusicError("A lane starts on a bar line. Write `2| Kick: 3 4` for beats 3 and 4 of bar 2.")
         marks = {key: value for key, value in self.defaults.items() if key not in ("length", "step")}
-        lane = Lane(self.beats, self.beat, self.spans[0][0], marks, pitch=find_pad(name, self.pads))
+        lane = Lane(self.beats, self.beat, self.spans[0][0], marks, work=self.work, pitch=find_pad(name, self.pads))
         lane.read(split_words(body.lstrip("| "), is_lane=True))
+        self.work = lane.work
         self._lay(lane.hits, lane.size)
 
     def _melody(self, words: list[str], start: list[str]) -> None:
@@ -102,9 +104,10 @@ class _Score:
                 f"The line before holds more than one bar, so it already reaches bar {first}. "
                 "Check its lengths, or put | between its bars."
             )
-        melody = Melody(self.beats, self.beat, first, dict(self.defaults), carried=self.carried)
+        melody = Melody(self.beats, self.beat, first, dict(self.defaults), work=self.work, carried=self.carried)
         melody.read(start + words)
         self.spill = range(first + melody.size - melody.spilled, first + melody.size)
+        self.work = melody.work
         self._lay(melody.hits, melody.size)
 
     def _repeat(self, source: Span, anchored: bool) -> None:

@@ -49,7 +49,7 @@ class Pattern:
     bar: int = 0
     cursor: float = 0  # from the start of `bar`
     last_start: float = 0
-    count: int = 0
+    work: int = 0  # words and steps read so far in the whole text
 
     @property
     def bar_ticks(self) -> int:
@@ -117,9 +117,9 @@ class Pattern:
         self.hits[self.bar + bars].append((tick, pitch, marks))
 
     def spend(self, amount: int) -> None:
-        self.count += amount
-        if self.count > 4 * MAX_NOTES:
-            raise MusicError("This line is too long. Write a shorter pattern and repeat it.")
+        self.work += amount
+        if self.work > 4 * MAX_NOTES:
+            raise MusicError("The text holds too much. Write a shorter pattern and repeat it.")
 
     def whole_bars(self) -> int:
         bars = round(self.cursor / self.bar_ticks)

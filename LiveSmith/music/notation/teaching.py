@@ -15,7 +15,8 @@ or as a list of beats.
   1-4| Clap: v90 2 4
   1-4| Open Hat: /8 .x .x .x .x | .x .x .x xX
   5-16| repeat 1-4
-A range of bars (1-4| or 1,3|) loops its line. In played notes, after 2.04, .52 means beat 2.52 and ..01 means 3.01.\
+A range of bars (1-4| or 1,3|) loops its line. \
+In played notes, after 2.04, .52 means beat 2.52 and ..01 the beat after, 3.01; a bar starts in beat 1.\
 """
 
 GUIDE = f"""\
@@ -33,7 +34,8 @@ is as long as the one before, and a chord symbol lasts to the end of its bar. *N
   1| /20 C3 D3 E3 F3 G3 A3/16*4 r/2
 
 Chords. Marks on the last note go for every note without its own, and the next note follows the longest. [C3 E3 G3] \
-works too. A symbol gets a plain close voicing; write the notes to choose another. G7 with no braces is a very high note.
+works too. A symbol gets a plain close voicing; write the notes to choose another. \
+G7 with no braces is a very high note.
   1-8| {{Am7}} | {{Dm7}} | {{G7/B}} | {{Cmaj7}}
   9| C2:4v70-E3:1v90-G3:1v95
 
@@ -42,8 +44,11 @@ Marks. v80-110 is a velocity of 80 with a range up to 110, p50% the chance that 
   1| C3 D3v80-110 E3p50% F3mute
 
 Lanes. Steps and hits are /16 unless the lane starts with another value, and :beats sets only the hits' length. \
-Spaces between steps mean nothing; _ holds a hit for another step. X is 127 and o is 50 unless the lane says X=, x= or o=. \
-In a list, each beat takes marks, | is the next bar and 9|2 is bar 9, beat 2. Part of a pad's name will do if it fits one \
+Spaces between steps mean nothing; _ holds a hit for another step. \
+X is 127 and o is 50 unless the lane says X=, x= or o=. \
+In a list, each beat takes marks, | is the next bar and 9|2 is bar 9, beat 2. \
+Played hits are shortened: `.02 .53 ..01 4.5 |.48` is beats 1.02, 1.53, 2.01 and 4.5, then 1.48 of the next bar. \
+Part of a pad's name will do if it fits one \
 pad; `C1 (any name)` goes by the note.
   1-2| Closed Hat: X=110 x=80 o=45 Xoxo*4
   1-2| Kick: /8t x.. ..x x__ ...
