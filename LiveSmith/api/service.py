@@ -17,6 +17,7 @@ from ..host.log import Log
 from ..host.tasks import Scheduler, Task, until
 from ..host.ticker import Ticker
 from ..host.workers import Workers
+from ..liveset.library import Library
 from ..models.client import Models
 from ..net.http import Http
 from ..net.server import Server
@@ -41,7 +42,9 @@ class Service:
         self._scheduler, self._workers, self._log = scheduler, workers, log
         self._http = Http(workers)
         models, profiles = Models(self._http), Profiles(self.settings)
-        self._desk = Desk(scheduler, Editor(Facilities(workers)), models, Conversations(self.disk), self._markdown)
+        self._library = Library(self.disk, scheduler)
+        editor = Editor(Facilities(workers, self._library))
+        self._desk = Desk(scheduler, editor, models, Conversations(self.disk), self._markdown)
         self.feed = Feed(self._desk, profiles)
         self._gate = Gate(self.settings, workers)
         routes = Routes(scheduler, self._desk, models, profiles, self.feed, self._gate)
@@ -68,6 +71,7 @@ class Service:
 
     def close_set(self) -> None:
         self._desk.close_set()
+        self._library.leave_set()
         self.feed.follow()
 
     def close(self) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from ..host.workers import Workers
 from ..liveset import address
 from ..liveset.address import Unfinished
+from ..liveset.library import Library
 from ..liveset.names import title
 from ..liveset.nodes import Kind, Node, SetError, read_set
 from ..music.time import parse_length, parse_position
@@ -20,6 +21,7 @@ class Facilities:
     """What actions may use besides the Set."""
 
     workers: Workers
+    library: Library
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,8 @@ class Execution:
         """Run the inverses, last first, and return the changes that are still in the Set."""
         acted = [change for change in self._done if change.journal.inverses or change.journal.losses]
         for change in reversed(acted):
-            if not change.cover:
+            # One that was cut short may have left something outside its cover.
+            if not change.cover or change.outcome is None:
                 with poise.selection_kept():
                     undone = await self._invert(change)
                 change.outcome = Outcome.UNDONE if undone and not change.journal.losses else Outcome.REMAINS

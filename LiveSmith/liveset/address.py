@@ -8,6 +8,7 @@ from ..music.notes import EPSILON, MusicError, parse_pitch
 from ..music.time import parse_position
 from .names import address, fold, label, labels, listing, tidy, title
 from .nodes import Kind, Node, NotYet, Role, SetError, letter
+from .parameters import near_parameters
 from .selection import selected
 
 BRIEF = """\
@@ -189,10 +190,9 @@ def _named_below(node: Node, word: str, kinds: Sequence[Kind]) -> list[Node]:
     found = _named(below, word, numbered=False) or _named(below, word, _type_name, numbered=False)
     if node.kind is Kind.LANE or node.holds_clips:
         found += _named(node.clips or node.children("arrangement"), word)
-    if node.kind is Kind.DEVICE:
-        found += _pad_at(node, word) if not found else []
-        if not found or Kind.PARAMETER in kinds:
-            found += parameters_named(node, word)
+    found = found or _pad_at([node, *below], word)
+    if node.kind is Kind.DEVICE and (not found or Kind.PARAMETER in kinds):
+        found += parameters_named(node, word)
     found = [each for each in found if each.kind in kinds] or found
     # A pad, its chain and its Simpler usually share a name, which then means the outermost.
     return [each for each in found if not any(above in found for above in list(each.lineage)[1:])]
@@ -202,33 +202,21 @@ def _type_name(node: Node) -> str:
     return str(node.get("class_display_name")) if node.kind is Kind.DEVICE else "\0"
 
 
-def _pad_at(rack: Node, word: str) -> list[Node]:
+def _pad_at(nodes: list[Node], word: str) -> list[Node]:
     if not re.fullmatch(r"(pad )?[a-g][#b]?-?\d", word):
         return []
     pitch = parse_pitch(word.removeprefix("pad "))
-    return [pad for pad in rack.children("pads") if pad.get("note") == pitch]
+    racks = [node for node in nodes if node.kind is Kind.DEVICE and node.get("can_have_drum_pads")]
+    return [pad for rack in racks for pad in rack.children("pads") if pad.get("note") == pitch]
 
 
 def parameters_named(device: Node, word: str) -> list[Node]:
-    """By whole name, or else by all the words given, in any order: parameter names are hard to guess exactly."""
     parameters = device.children("parameters")
-    wanted = re.findall(r"[^\W_]+", word)
-
-    def has_words(parameter: Node) -> bool:
-        have = re.findall(r"[^\W_]+", fold(parameter.name))
-        return all(any(_same_word(one, other) for other in have) for one in wanted)
-
     return (
         _named(parameters, word)
         or _named(parameters, word, lambda parameter: parameter.get("original_name"))
-        or [parameter for parameter in parameters if wanted and has_words(parameter)]
+        or near_parameters(device, word)
     )
-
-
-def _same_word(one: str, other: str) -> bool:
-    """Live abbreviates, so Freq stands for Frequency."""
-    short, long = sorted((one, other), key=len)
-    return short == long or (len(short) >= 3 and short.isalpha() and long.startswith(short))
 
 
 def _named(
@@ -275,4 +263,6 @@ def _miss(node: Node, part: str) -> str:
             names += [title(clip).partition("/")[2] for clip in node.clips]
     close = [name for name in names if any(each in fold(name) for each in word.split() if len(each) > 2)]
     where = "The Set" if node.kind is Kind.SONG else address(node)
-    return f'{where} has no "{tidy(part)}". It has: {listing(dict.fromkeys(close + names))}.'
+    # A device that a failed plan has taken back cannot be looked at, so this is the place to learn its names.
+    most = 120 if node.kind is Kind.DEVICE else 24
+    return f'{where} has no "{tidy(part)}". It has: {listing(dict.fromkeys(close + names), most)}.'

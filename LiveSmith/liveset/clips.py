@@ -6,6 +6,7 @@ from ..host.tasks import breathe
 from ..music.notes import Note
 from .nodes import Kind, Node, NotYet
 
+AUDIO_EFFECT = 2
 BATCH = 50
 """Notes handled between two looks at the clock."""
 
@@ -65,7 +66,7 @@ def drum_rack(track: Node) -> Node | None:
     """The first Drum Rack on the track, inside an Instrument Rack or not."""
     for node in track.descend():
         if node.kind is Kind.DEVICE:
-            if not node.exists and node.planned.get("can_have_chains", True):
+            if not node.exists and node.planned.get("can_have_chains", True) and node.planned.get("type") != AUDIO_EFFECT:
                 raise NotYet(node)
             if node.exists and node.live.can_have_drum_pads:
                 return node

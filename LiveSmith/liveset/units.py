@@ -29,7 +29,7 @@ _UNITS = {
     "cents": ("ct", 1),
     "percent": ("%", 1),
 }
-_SWITCH = {"true": "on", "false": "off", "yes": "on", "no": "off"}
+_SWITCH = {"true": "on", "false": "off", "yes": "on", "no": "off", "1": "on", "0": "off"}
 SAMPLES = 16
 MOST_STEPS = 256
 
@@ -88,6 +88,9 @@ def solve(parameter: Any, wanted: str, current: float) -> float:
     units = {reading.unit for _, reading in points}
     if target.unit and target.unit not in units and units != {""}:
         raise SetError(f'"{wanted}" is in the wrong unit: it takes {value_range(parameter)}.')
+    if units == {""} and target.unit == "ms" and parameter.name == "Release":
+        # Glue Compressor prints its attack in milliseconds and its release in seconds, both without a unit.
+        target = Reading(target.number / 1000, "")
     if not target.unit and "ms" in units and target.number and _crosses_units(parameter, "ms", " s"):
         raise SetError(f'"{wanted}" could be seconds or milliseconds. Add the unit.')
     value = _bisect(read, points, target.number, (low, high), (current, parameter.default_value, low, high))
@@ -98,17 +101,30 @@ def solve(parameter: Any, wanted: str, current: float) -> float:
 
 def _choose(items: list[str], word: str) -> int:
     names = [fold(item) for item in items]
-    reading = parse_reading(word)
+    reading, said = parse_reading(word), choice_words(word)
     tests: list[Callable[[str], bool]] = [
-        lambda name: name == _SWITCH.get(word, word),
-        lambda name: _letters(name) == _letters(word),
+        lambda name: name == word,
+        lambda name: name == _SWITCH.get(word),
+        lambda name: choice_words(name) == said,
         lambda name: reading is not None and parse_reading(name) == reading,
-        lambda name: reading is None and bool(_letters(word)) and _letters(word) in _letters(name),
+        lambda name: reading is not None and not reading.unit and parse_reading(name.split(" ")[0]) == reading,
+        lambda name: reading is None and bool(said) and said in choice_words(name),
+        # A filter named without its slope is the gentle one.
+        lambda name: choice_words(name) == f"{said}12",
     ]
     for test in tests:
         if len(found := [index for index, name in enumerate(names) if test(name)]) == 1:
             return found[0]
     raise SetError(f'"{word}" is not one of its choices: {listing(items, 40)}.')
+
+
+def choice_words(text: str) -> str:
+    """One spelling for all the ways to write a choice: Low Cut 48 and High-pass 48 dB/oct are both hp48."""
+    plain = _letters(fold(text))
+    plain = re.sub(
+        r"^(?:highpass|hipass|lowcut|locut|hpf)", "hp", re.sub(r"^(?:lowpass|highcut|hicut|lpf)", "lp", plain)
+    )
+    return re.sub(r"(?<=\d)db(/oct)?$|(?<=p)filter$", "", plain)
 
 
 def _letters(text: str) -> str:
@@ -146,7 +162,7 @@ def _by_text(parameter: Any, word: str) -> float:
     for value in _spread(low, high, steps):
         seen.setdefault(readout(parameter, value), []).append(value)
     for text, values in seen.items():
-        if _letters(fold(text)) == _letters(_SWITCH.get(word, word)):
+        if _letters(fold(text)) in (_letters(word), _SWITCH.get(word)):
             return values[len(values) // 2]
     takes = listing(seen, 32) if len(seen) <= 32 else value_range(parameter)
     raise SetError(f'"{word}" is not a value for it: it takes {takes}.')

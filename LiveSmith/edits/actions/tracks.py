@@ -11,6 +11,8 @@ from ..change import Change, Journal, confirm
 from ..draft import Draft
 from ..permissions import ALL_SCOPES, Risk, Scope
 from ..properties import set_values
+from ..signal import Spot
+from .devices import add_device
 from .values import name_warning, named, own_name
 
 
@@ -56,16 +58,23 @@ def _create(song: Any, role: Role, after: Node | None) -> Any:
     return song.tracks[index]
 
 
-@action("add_track", "further keys as for set.", scopes=ALL_SCOPES, risk=Risk.LOW)
+@action("add_track", "instrument and devices: names as for add_device. Further keys as for set.", scopes=ALL_SCOPES, risk=Risk.LOW)
 @dataclass(frozen=True)
 class AddTrack:
     name: str
     kind: Literal["midi", "audio", "return"] = "midi"
     after: str = ""
+    instrument: str = ""
+    devices: list[str] = field(default_factory=list)
     values: Values = field(default_factory=dict)
 
     async def plan(self, draft: Draft) -> list[Change]:
         change = add_track(
             draft, Role(self.kind), self.name, draft.find(self.after, Kind.TRACK) if self.after else None
         )
-        return [change, *await set_values(change.target, self.values)]
+        changes, spot = [change], Spot(change.target)
+        if self.instrument:
+            changes += await add_device(draft, spot, self.instrument, instrument=True)
+        for name in self.devices:
+            changes += await add_device(draft, spot, name)
+        return changes + await set_values(change.target, self.values)

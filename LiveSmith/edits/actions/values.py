@@ -114,6 +114,13 @@ def _restore_name(node: Node, name: str) -> None:
     node.live.name = name
 
 
+def keep_name(journal: Journal, track: Node) -> None:
+    """Call before an instrument may arrive, since Live renames a track after it unless the user has named it."""
+    if track.collection == "tracks":
+        old = _steady_name(track)
+        journal.undo(lambda: _steady_name(track) == old or _restore_name(track, old), lambda: None)
+
+
 def parse_color(value: Value) -> int:
     word = fold(str(value)).removeprefix("#")
     if word not in COLORS and not re.fullmatch(r"[0-9a-f]{6}", word):

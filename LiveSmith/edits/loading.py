@@ -1,0 +1,250 @@
+"""Brings devices and samples into the Set: by Live's own calls where it has them, and else through the browser."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import Live
+
+from ..host.tasks import Cancelled, until
+from ..liveset.browser import browser, locate
+from ..liveset.catalogue import Item, Sort
+from ..liveset.nodes import Kind, Node, SetError, alive
+from .change import Journal, confirm
+from .signal import Spot, Stage, delete_device, live_instrument, move_device, place_of, rack_of
+
+LONGEST_LOAD = 180.0
+"""Seconds. A plug-in's first load can take over a minute."""
+ON_DISK = "disk"
+"""The root of an audio file that is given by its path, which is then its only folder."""
+_INSERTED_AS = {"Drum Sampler": "DrumSampler"}
+_STAGES = {
+    "instruments": Stage.INSTRUMENT,
+    "drums": Stage.INSTRUMENT,
+    "audio_effects": Stage.AUDIO_EFFECT,
+    "midi_effects": Stage.MIDI_EFFECT,
+}
+
+
+def item_stage(item: Item) -> Stage:
+    return Stage.INSTRUMENT if item.sort is Sort.SAMPLE else _STAGES.get(item.root, Stage.UNKNOWN)
+
+
+async def load(
+    journal: Journal, item: Item, aim: Callable[[], None], arrived: Callable[[], Any], swap: Any = None
+) -> Any:
+    """Ask once and wait for `arrived` to give the result: a second request would load a second copy."""
+    held = await locate(item)
+    if held is None:
+        raise SetError(f"{item.name} is no longer in Live's browser.")
+    source = browser()
+    # The user's own hot-swap would redirect the load.
+    users = source.hotswap_target
+    try:
+        aim()
+        if swap != users:
+            source.hotswap_target = swap
+        source.load_item(held[-1])
+        try:
+            await confirm(arrived, f"{item.name} has not appeared. Look before loading it again.", LONGEST_LOAD)
+        except (SetError, Cancelled):
+            journal.lost(f"asked Live for {item.name}, which may still arrive")
+            raise
+        return arrived()
+    finally:
+        if source.hotswap_target != (back := users if alive(users) else None):
+            with contextlib.suppress(RuntimeError):
+                source.hotswap_target = back
+
+
+@contextlib.contextmanager
+def passing_track(journal: Journal, song: Any, make: Callable[[], object]) -> Iterator[Any]:
+    """A track that serves one change and is gone when that ends. After a failure the journal removes it."""
+    before = list(song.tracks)
+    try:
+        make()
+    except Live.Base.LimitationError:
+        raise SetError("This needs a spare track for a moment, and this edition of Live allows no more.") from None
+    track = next(each for each in song.tracks if each not in before)
+    _keep_until_failure(journal, song, track)
+    entry = journal.inverses[-1]
+    yield track
+    entry.run()
+    journal.inverses.remove(entry)
+
+
+def _keep_until_failure(journal: Journal, song: Any, track: Any) -> None:
+    journal.undo(lambda: song.delete_track(list(song.tracks).index(track)) if alive(track) else None, lambda: None)
+
+
+class Installation:
+    """Putting one item in one spot. `old` is the instrument that the preview said would make way."""
+
+    def __init__(self, journal: Journal, item: Item, device: Node, spot: Spot, old: Node | None) -> None:
+        self._journal, self._item, self._device, self._spot, self._old = journal, item, device, spot, old
+        self._song = device.root.live
+        self._stage = item_stage(item)
+        self._replaces = old is not None and not old.is_new
+        self._old_name = old.name if old else ""
+
+    async def run(self) -> None:
+        try:
+            if not self._insert():
+                await self._browse()
+        finally:
+            if self._replaces and self._old and not alive(self._old.live):
+                self._journal.lost(f"replaced {self._old_name}")
+        holder = self._spot.holder.live
+        await confirm(lambda: place_of(self._device.live)[0] == holder, "Live put it somewhere else.")
+
+    def _insert(self) -> bool:
+        item, holder = self._item, self._spot.holder.live
+        if not is_insertable(item, holder):
+            return False
+        self._make_way(self._stage)
+        name, index = "Simpler" if item.root == ON_DISK else item.name, self._spot.live_index(self._stage)
+        try:
+            holder.insert_device(_INSERTED_AS.get(name, name), index)
+        except ValueError:
+            return False  # The Max devices that come with Live are listed among its own.
+        self._record(holder.devices[index])
+        if item.root == ON_DISK:
+            self._device.live.replace_sample(item.folders[0])
+        return True
+
+    async def _browse(self) -> None:
+        """The browser loads onto a track, never into a chain, and an instrument replaces whatever plays there."""
+        holder, song = self._spot.holder, self._song
+        track = next(node for node in holder.lineage if node.kind is Kind.TRACK).live
+        playing = live_instrument(track)
+        if holder.kind is not Kind.TRACK:
+            direct = self._stage is Stage.AUDIO_EFFECT
+        elif playing is None or self._stage in (Stage.AUDIO_EFFECT, Stage.MIDI_EFFECT):
+            direct = True
+        else:
+            direct = self._stage is Stage.INSTRUMENT and self._old is not None and self._item.sort is not Sort.SAMPLE
+        if direct:
+            await self._load_on(track)
+        else:
+            with passing_track(self._journal, song, lambda: song.create_midi_track(-1)) as spare:
+                await self._load_on(spare)
+
+    async def _load_on(self, track: Any) -> None:
+        song, name = self._song, self._item.name
+        tracks, devices = list(song.tracks), list(track.devices)
+
+        def arrived() -> Any:
+            if len(song.tracks) > len(tracks):
+                for stray in song.tracks:
+                    if stray not in tracks and any(device.name == name for device in stray.devices):
+                        return stray
+            return next((device for device in track.devices if device not in devices), None)
+
+        live = await load(self._journal, self._item, lambda: setattr(song.view, "selected_track", track), arrived)
+        if isinstance(live, Live.Track.Track):
+            _keep_until_failure(self._journal, song, live)
+            raise SetError(f"{name} needs MIDI, so Live gave it a track of its own. Put it on a MIDI track.")
+        self._record(live)
+        stage = Stage(int(live.type))
+        self._spot.check(stage, name)
+        self._make_way(stage, live)
+        move_device(song, live, self._spot.holder.live, self._spot.live_index(stage, live))
+
+    def _make_way(self, stage: Stage, new: Any = None) -> None:
+        playing = live_instrument(self._spot.holder.live)
+        if stage is not Stage.INSTRUMENT or playing is None or playing == new:
+            return
+        planned = [device.live for device in self._spot.devices if device.exists]
+        # A new track may come with the instrument of the user's default track.
+        if not (self._old or (self._spot.holder.is_new and playing not in planned)):
+            raise SetError(
+                f"{self._item.name} is an instrument, and {playing.name} plays there already. "
+                "To replace it, delete it in an earlier step."
+            )
+        delete_device(playing)
+
+    def _record(self, live: Any) -> None:
+        """Once the old instrument is gone for good, a failure further on had better leave the new one."""
+        old = self._old if self._replaces else None
+        self._device.planned["type"] = int(live.type)
+        self._journal.created(self._device, live, lambda: None if old and not alive(old.live) else delete_device(live))
+
+
+def is_insertable(item: Item, holder: Any) -> bool:
+    native = item.sort is Sort.DEVICE and item.root in _STAGES
+    return (native or item.root == ON_DISK) and hasattr(holder, "insert_device")
+
+
+async def fill_pad(journal: Journal, item: Item, pad: Node, chain: Node, device: Node) -> None:
+    rack = rack_of(pad).live
+    if is_insertable(item, pad.root.live.master_track):
+        await _insert_drum_chain(journal, rack, pad, chain)
+        await Installation(journal, item, device, Spot(chain), None).run()
+        return
+    shown = rack.view.selected_drum_pad
+
+    def aim() -> None:
+        pad.root.live.view.select_device(rack)
+        rack.view.selected_drum_pad = pad.live
+
+    try:
+        await load(journal, item, aim, lambda: any(len(each.devices) for each in pad.live.chains), swap=pad.live)
+        journal.created(chain, pad.live.chains[0], pad.live.delete_all_chains)
+        device.live = chain.live.devices[0]
+    finally:
+        if alive(shown):
+            rack.view.selected_drum_pad = shown
+
+
+async def _insert_drum_chain(journal: Journal, rack: Any, pad: Node, chain: Node) -> None:
+    """A new chain lands on C1, beside whatever is there, and only a whole pad can be cleared."""
+    rack.insert_chain(-1)
+    live = rack.chains[len(rack.chains) - 1]
+
+    def remove() -> None:
+        if live.in_note != pad.live.note:
+            live.in_note = pad.live.note
+        pad.live.delete_all_chains()
+
+    journal.created(chain, live, remove)
+    live.in_note = pad.live.note
+    await confirm(lambda: len(pad.live.chains), "The pad is still empty.")
+
+
+async def swap_sample(journal: Journal, item: Item, simpler: Node) -> None:
+    live = simpler.live
+    old = live.sample if alive(live.sample) else None
+    if item.root == ON_DISK:
+        live.replace_sample(item.folders[0])
+    else:
+        holder, index = place_of(live)
+
+        def arrived() -> bool:
+            now = holder.devices[index]
+            return bool(now != live or (alive(now.sample) and now.sample != old))
+
+        await load(journal, item, lambda: simpler.root.live.view.select_device(live), arrived, swap=live)
+        simpler.live = holder.devices[index]
+    journal.lost(f"changed the sample of a Simpler to {item.name}")
+    await confirm(lambda: alive(simpler.live.sample), "The Simpler is empty.")
+
+
+async def load_clip(journal: Journal, item: Item, slot: Node, clip: Node) -> None:
+    """Only with Session View in front does a sample go to the highlighted slot."""
+    window = Live.Application.get_application().view
+    shown = window.focused_document_view
+
+    def aim() -> None:
+        window.focus_view("Session")
+        slot.root.live.view.highlighted_clip_slot = slot.live
+
+    try:
+        if item.root == ON_DISK:
+            slot.live.create_audio_clip(item.folders[0])
+            await until(lambda: slot.live.has_clip, LONGEST_LOAD)
+        else:
+            await load(journal, item, aim, lambda: slot.live.has_clip)
+        journal.created(clip, slot.live.clip, slot.live.delete_clip)
+    finally:
+        if window.focused_document_view != shown:
+            window.focus_view(shown)
