@@ -50,7 +50,7 @@ def main():
     for name, (target, load) in rows.items():
         clips = load()
         count = sum(len(notes) for notes, _ in clips)
-        print(f"{name:30}{count:8} notes {tokens_per_note(clips):6.2f} tokens a note (target {target})")
+        print(f"{name:30}{count:8} notes {tokens_per_note(clips):7.3f} tokens a note (target {target})")
     rng = random.Random(1)
     for count in (100, 1_000, 10_000, 40_000):
         notes = [

@@ -88,6 +88,8 @@ class _Writer:
             # With no velocity in the header, one that a line sets would carry on into the next.
             is_plain = usual[1] == "v100" and not any(" v" in text for _, text in lines)
             header[:0] = [length_mark(usual[0], self.beat)] + [usual[1]] * (not is_plain)
+        if as_lanes and header and len(lines) == 1:
+            return lines[0][1].replace(": ", f": {header[0]} ", 1)
         lines.sort(key=lambda line: line[0])
         return "\n".join([" ".join(header), *(text for _, text in lines)]).lstrip()
 
