@@ -6,7 +6,7 @@ from typing import Any
 
 import Live
 
-from ..host.tasks import Cancelled, until
+from ..host.tasks import Cancelled
 from ..liveset.browser import browser, locate
 from ..liveset.catalogue import Item, Sort
 from ..liveset.nodes import Kind, Node, SetError, alive
@@ -53,7 +53,8 @@ async def load(
         return arrived()
     finally:
         if source.hotswap_target != (back := users if alive(users) else None):
-            with contextlib.suppress(RuntimeError):
+            # Live may refuse a target that only its own window can choose, such as a pad.
+            with contextlib.suppress(TypeError):
                 source.hotswap_target = back
 
 
@@ -99,7 +100,8 @@ class Installation:
 
     def _insert(self) -> bool:
         item, holder = self._item, self._spot.holder.live
-        if not is_insertable(item, holder):
+        native = item.sort is Sort.DEVICE and item.root in _STAGES
+        if not (native or item.root == ON_DISK) or not hasattr(holder, "insert_device"):
             return False
         self._make_way(self._stage)
         name, index = "Simpler" if item.root == ON_DISK else item.name, self._spot.live_index(self._stage)
@@ -170,17 +172,21 @@ class Installation:
         self._journal.created(self._device, live, lambda: None if old and not alive(old.live) else delete_device(live))
 
 
-def is_insertable(item: Item, holder: Any) -> bool:
-    native = item.sort is Sort.DEVICE and item.root in _STAGES
-    return (native or item.root == ON_DISK) and hasattr(holder, "insert_device")
-
-
-async def fill_pad(journal: Journal, item: Item, pad: Node, chain: Node, device: Node) -> None:
+async def fill_pad(journal: Journal, item: Item, chain: Node, device: Node, opener: Item | None) -> None:
+    """`opener` is a sample that the browser drops on the pad, which before 12.3 is the only way to give it a chain."""
+    pad = next(node for node in chain.lineage if node.kind is Kind.PAD)
     rack = rack_of(pad).live
-    if is_insertable(item, pad.root.live.master_track):
+    if opener:
+        await _drop_on_pad(journal, opener, rack, pad, chain)
+    else:
         await _insert_drum_chain(journal, rack, pad, chain)
+    if opener == item:
+        device.live = chain.live.devices[0]
+    else:
         await Installation(journal, item, device, Spot(chain), None).run()
-        return
+
+
+async def _drop_on_pad(journal: Journal, sample: Item, rack: Any, pad: Node, chain: Node) -> None:
     shown = rack.view.selected_drum_pad
 
     def aim() -> None:
@@ -188,11 +194,12 @@ async def fill_pad(journal: Journal, item: Item, pad: Node, chain: Node, device:
         rack.view.selected_drum_pad = pad.live
 
     try:
-        await load(journal, item, aim, lambda: any(len(each.devices) for each in pad.live.chains), swap=pad.live)
+        await load(journal, sample, aim, lambda: any(len(each.devices) for each in pad.live.chains))
         journal.created(chain, pad.live.chains[0], pad.live.delete_all_chains)
-        device.live = chain.live.devices[0]
     finally:
-        if alive(shown):
+        if not alive(rack):
+            journal.lost("replaced the Drum Rack")
+        elif alive(shown) and rack.view.selected_drum_pad != shown:
             rack.view.selected_drum_pad = shown
 
 
@@ -241,7 +248,6 @@ async def load_clip(journal: Journal, item: Item, slot: Node, clip: Node) -> Non
     try:
         if item.root == ON_DISK:
             slot.live.create_audio_clip(item.folders[0])
-            await until(lambda: slot.live.has_clip, LONGEST_LOAD)
         else:
             await load(journal, item, aim, lambda: slot.live.has_clip)
         journal.created(clip, slot.live.clip, slot.live.delete_clip)

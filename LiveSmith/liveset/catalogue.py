@@ -118,7 +118,8 @@ class Catalogue:
         begun = [f" {word} " if word.isdigit() else f" {word}" for word in wanted]
         exact = f" {' '.join(wanted)} /"
         tiers: list[list[tuple[Sort, str]]] = [[], [], [], []]
-        for sort, lines in self._batches(sorts):
+        for sort, batch in self._batches(sorts):
+            lines = batch
             for own in begun:
                 folder = own.replace(" ", "/")
                 lines = [line for line in lines if own in line or folder in line]

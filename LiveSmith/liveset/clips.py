@@ -65,8 +65,8 @@ async def notes_of(clip: Node) -> list[Note]:
 def drum_rack(track: Node) -> Node | None:
     """The first Drum Rack on the track, inside an Instrument Rack or not."""
     for node in track.descend():
-        if node.kind is Kind.DEVICE:
-            if not node.exists and node.planned.get("can_have_chains", True) and node.planned.get("type") != AUDIO_EFFECT:
+        if node.kind is Kind.DEVICE and node.planned.get("type") != AUDIO_EFFECT:
+            if not node.exists and node.planned.get("can_have_chains", True):
                 raise NotYet(node)
             if node.exists and node.live.can_have_drum_pads:
                 return node

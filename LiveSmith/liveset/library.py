@@ -24,7 +24,7 @@ RECENT = 60.0
 LARGE = 5000
 PATIENCE = 60.0
 """Seconds for which a miss waits for the rest of the browser."""
-MOMENT = 2.0
+MOMENT = 1.0
 """Seconds for which a search waits for a first reading before it answers from a part."""
 _CANDIDATES = 40
 _OFFERS = 10

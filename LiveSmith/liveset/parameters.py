@@ -22,7 +22,9 @@ _SPELLINGS = {
 }
 _OTHERWISE = {
     "mix|wet|wet dry|wet mix|dry wet mix": ("dry wet",),
-    "cutoff|filter cutoff|filter freq|filter frequency|cutoff frequency": ("filter freq", "lp freq", "filter 1 freq", "f 1 freq", "freq"),
+    "cutoff|filter cutoff|filter freq|filter frequency|cutoff frequency": (
+        "filter freq", "lp freq", "filter 1 freq", "f 1 freq", "freq",
+    ),
     "resonance|filter resonance|filter res": ("filter res", "lp res", "filter 1 res", "f 1 res", "res"),
     "gain|output|output gain|volume|level": ("output", "output gain", "volume", "gain", "input gain"),
     "makeup gain": ("makeup", "output"),

@@ -369,10 +369,10 @@ def test_a_failure_at_any_write_leaves_the_set_as_it_was(studio, steps):
         try:
             studio.apply(*steps)
         except fake_live.ToolError as error:
-            assert studio.snapshot() == before, error  # noqa: PT017
+            assert studio.snapshot() == before, error
         else:
             break
-    assert writes > 3
+    assert 3 < writes < 99
     assert studio.snapshot() != before
 
 

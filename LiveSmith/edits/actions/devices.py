@@ -17,7 +17,7 @@ from ..draft import Draft
 from ..loading import ON_DISK, Installation, fill_pad, item_stage, load_clip, swap_sample
 from ..permissions import Risk, Scope
 from ..properties import set_values
-from ..signal import Spot, Stage, require_thawed, spots
+from ..signal import Spot, Stage, rack_of, require_thawed, spots
 from ..slots import free_slot
 from .values import keep_name
 
@@ -69,7 +69,7 @@ async def add_device(draft: Draft, spot: Spot, name: str, instrument: bool = Fal
 
 
 _SUITED: dict[str, Callable[[Item], bool]] = {
-    "pad": lambda item: item.sort is Sort.SAMPLE or item_stage(item) is Stage.AUDIO_EFFECT,
+    "effect or sample": lambda item: item.sort is Sort.SAMPLE or _SUITED["effect"](item),
     "sample": lambda item: item.sort is Sort.SAMPLE,
     "effect": lambda item: item_stage(item) in (Stage.AUDIO_EFFECT, Stage.UNKNOWN),
     "instrument": lambda item: item.sort is not Sort.SAMPLE and item_stage(item) in (Stage.INSTRUMENT, Stage.UNKNOWN),
@@ -82,8 +82,9 @@ def _purpose(spot: Spot) -> str:
     holder = spot.holder
     if holder.kind in (Kind.SLOT, Kind.PAD) or (spot.beside and not spot.side and _is_simpler(spot.beside)):
         return "sample"
-    if holder.parent and holder.parent.kind is Kind.PAD and not spot.side:
-        return "pad"
+    in_pad = holder.parent is not None and holder.parent.kind is Kind.PAD
+    if not spot.beside and (in_pad or (holder.holds_clips and holder.role is Role.AUDIO)):
+        return "effect or sample"
     return "any" if spot.takes_midi else "effect"
 
 
@@ -125,7 +126,7 @@ async def _add(draft: Draft, item: Item, spot: Spot, values: Mapping[str, Value]
         return [_new_sample(item, old), *await set_values(old, values)]
     if old and item.sort is Sort.SAMPLE and old.get("can_have_drum_pads"):
         raise SetError(f"A sample would replace the whole of {address(old)}. Name a pad, as in {address(old)}/C1.")
-    change = _on_pad(draft, item, holder) if holder.kind is Kind.PAD else _in_chain(draft, item, spot, old)
+    change = await _on_pad(draft, item, holder) if holder.kind is Kind.PAD else _in_chain(draft, item, spot, old)
     device = change.target if change.target.kind is Kind.DEVICE else change.target.children("devices")[0]
     return [change, *await set_values(device, values)]
 
@@ -188,14 +189,37 @@ def sketch_pad(draft: Draft, pad: Node, name: str) -> Node:
     return draft.create(pad, "chains", name=name)
 
 
-def _on_pad(draft: Draft, item: Item, pad: Node) -> Change:
+def require_chain_calls(what: str) -> None:
+    if not _has_chain_calls():
+        raise SetError(f"{what} needs Live 12.3. The user can do it by hand in the rack.")
+
+
+def _has_chain_calls() -> bool:
+    return hasattr(Live.RackDevice.RackDevice, "insert_chain")
+
+
+async def _opener(draft: Draft, item: Item, pad: Node) -> Item | None:
+    """A sample loaded for a Drum Rack inside another rack would replace the outer one."""
+    if rack_of(pad).parent is not pad.track:
+        require_chain_calls("Filling a pad of a Drum Rack inside another rack")
+        return None
+    if item.sort is Sort.SAMPLE and item.root != ON_DISK:
+        return item
+    if not _has_chain_calls() and (samples := await draft.facilities.library.search("sample", 1, [Sort.SAMPLE])):
+        return samples[0]
+    require_chain_calls("Putting an instrument on an empty pad")
+    return None
+
+
+async def _on_pad(draft: Draft, item: Item, pad: Node) -> Change:
+    opener = await _opener(draft, item, pad)
     text = f"Add {item.name} on {address(pad)}"
     chain = sketch_pad(draft, pad, item.name)
     chain.start_empty("devices")
     device = _sketch(draft, item, chain, 0)
 
     async def run(journal: Journal) -> None:
-        await fill_pad(journal, item, pad, chain, device)
+        await fill_pad(journal, item, chain, device, opener)
 
     return Change(chain, text, DEVICES, Risk.LOW, run, creates=True, witness=item.reference)
 

@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-import Live
-
 from ...liveset.fingerprint import AUTOMATION_PLAYS, fingerprint, setting
 from ...liveset.names import address, fold, tidy
 from ...liveset.nodes import Kind, Node, SetError
@@ -20,7 +18,7 @@ from ..properties import assign, bounded, prop, set_values
 from ..relocation import COPIERS, Destination, relocates
 from ..signal import Spot, rack_of, require_thawed
 from .device_places import remove
-from .devices import DEVICES, add_device, sketch_pad
+from .devices import DEVICES, add_device, require_chain_calls, sketch_pad
 
 MACROS = 16
 _CHOKE = bounded(0, 16, whole=True)
@@ -29,11 +27,6 @@ _CHOKE = bounded(0, 16, whole=True)
 def _require_rack(device: Node) -> None:
     if not device.get("can_have_chains"):
         raise SetError(f"{address(device)} is not a rack.")
-
-
-def _require_chain_calls(what: str) -> None:
-    if not hasattr(Live.RackDevice.RackDevice, "insert_chain"):
-        raise SetError(f"{what} needs Live 12.3. The user can do it by hand in the rack.")
 
 
 @action(
@@ -55,7 +48,7 @@ class AddChain:
     async def plan(self, draft: Draft) -> list[Change]:
         rack, name = draft.find(self.at, Kind.DEVICE), tidy(self.name)
         _require_rack(rack)
-        _require_chain_calls("Adding a chain")
+        require_chain_calls("Adding a chain")
         require_thawed(rack)
         if rack.children("pads"):
             raise SetError(f"Fill a Drum Rack's pad with add_device at {address(rack)}/C1 and so on.")
@@ -155,7 +148,7 @@ def choke(node: Node, value: Value) -> list[Change]:
 
 @prop("note", Kind.CHAIN, hint="in a nested Drum Rack")
 def note(chain: Node, value: Value) -> list[Change]:
-    _require_chain_calls("Choosing a chain's note")
+    require_chain_calls("Choosing a chain's note")
     return [assign(each, "note", "in_note", parse_pitch(str(value)), pitch_name) for each in _drum_chains(chain)]
 
 

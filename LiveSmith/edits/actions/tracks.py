@@ -58,7 +58,7 @@ def _create(song: Any, role: Role, after: Node | None) -> Any:
     return song.tracks[index]
 
 
-@action("add_track", "instrument and devices: names as for add_device. Further keys as for set.", scopes=ALL_SCOPES, risk=Risk.LOW)
+@action("add_track", "devices as for add_device; further keys as for set.", scopes=ALL_SCOPES, risk=Risk.LOW)
 @dataclass(frozen=True)
 class AddTrack:
     name: str

@@ -38,7 +38,8 @@ COLORS = {
 @action(
     "set",
     'properties as further keys, in display units: "volume":"-6 dB" or "down 3 dB", "pan":"20L", "send A":"-12 dB", '
-    '"mute":true, "name", "color", "tempo" (of song), or a device\'s parameters by name.',
+    '"mute":true, "name", "color", "input", "output", a Compressor\'s "sidechain":"Kick", '
+    'song\'s "tempo", "meter", "scale", "loop":"9-17", or a device\'s parameters by name.',
     scopes=ALL_SCOPES,
     risk=Risk.PROTECTED,
     details='A signed value such as "+3 dB" is absolute; "up 3 dB" and "down 10%" are relative. '
@@ -118,7 +119,7 @@ def keep_name(journal: Journal, track: Node) -> None:
     """Call before an instrument may arrive, since Live renames a track after it unless the user has named it."""
     if track.collection == "tracks":
         old = _steady_name(track)
-        journal.undo(lambda: _steady_name(track) == old or _restore_name(track, old), lambda: None)
+        journal.undo(lambda: None if _steady_name(track) == old else _restore_name(track, old), lambda: None)
 
 
 def parse_color(value: Value) -> int:
