@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar
 from ..edits import arguments
 from ..edits.action import ACTIONS
 from ..edits.editor import Editor
+from ..edits.limits import advice
 from ..host.tasks import Cancelled
 from ..liveset.nodes import Node, SetError, read_set
 from ..models.messages import ToolSpec
@@ -88,7 +89,7 @@ def _parse(name: str, given: str | Mapping[str, Any]) -> Tool:
     values = arguments.load_json(given) if isinstance(given, str) else given
     if not isinstance(values, Mapping):
         raise SetError("The arguments should be a JSON object.")
-    if name not in TOOLS and name in ACTIONS:
+    if name not in TOOLS and (name in ACTIONS or advice(name)):
         name, values = "apply", {"steps": [{**values, "do": name}]}
     if name not in TOOLS:
         raise SetError(f"There is no tool {quote(name)}. The tools are: {', '.join(TOOLS)}.")

@@ -10,6 +10,7 @@ from . import arguments
 from .arguments import Json
 from .change import Change
 from .draft import Draft
+from .limits import advice
 from .permissions import Risk, Scope
 
 
@@ -33,6 +34,7 @@ class Definition:
     topic: str
     details: str
     reshapes: bool
+    alone: bool
 
     @property
     def line(self) -> str:
@@ -51,15 +53,16 @@ def action(
     topic: str = "",
     details: str = "",
     reshapes: bool = True,
+    alone: bool = False,
 ) -> Callable[[A], A]:
     """Register an action. The texts are not docstrings, which an embedded interpreter may strip.
 
     An action with no `topic` has its summary in every request; the others, and all `details`, load through `guide`.
-    `reshapes` is False if it never adds, moves or removes an object.
+    `reshapes` is False if it never adds, moves or removes an object. One that is `alone` shares no plan.
     """
 
     def register(cls: A) -> A:
-        ACTIONS[name] = Definition(name, cls, summary, frozenset(scopes), risk, topic, details, reshapes)
+        ACTIONS[name] = Definition(name, cls, summary, frozenset(scopes), risk, topic, details, reshapes, alone)
         return cls
 
     return register
@@ -69,6 +72,6 @@ def parse_step(step: Json) -> tuple[Definition, Action]:
     name = step.get("do")
     if not isinstance(name, str) or name not in ACTIONS:
         problem = f"There is no action {quote(name)}" if name else 'A step needs "do"'
-        raise SetError(f"{problem}. The actions are: {', '.join(ACTIONS)}.")
+        raise SetError(advice(str(name)) or f"{problem}. The actions are: {', '.join(ACTIONS)}.")
     definition = ACTIONS[name]
     return definition, arguments.parse(definition.cls, {key: value for key, value in step.items() if key != "do"})

@@ -116,6 +116,10 @@ class Change:
     curve: Curve | None = None
     expand: Callable[[], Awaitable[list[Change]]] | None = None
     """Instead of `run`: plans the real changes once the objects that they concern exist."""
+    first_seen: object = None
+    """A reading that keeps its value from the preview, though the change is planned again after approval."""
+    opens: Callable[[str], Awaitable[bool]] | None = None
+    """It is meant to close the Set. This tells whether the path of the next one is the right one."""
     journal: Journal = field(default_factory=Journal)
     outcome: Outcome | None = None
     result: str = ""

@@ -4,9 +4,10 @@ import contextlib
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from typing import Any
 
-from ..host.tasks import next_tick
+from ..host.tasks import Cancelled, next_tick, until
 from ..liveset.nodes import SetError
 from .arguments import Json
+from .change import Outcome
 from .draft import Facilities
 from .execution import Execution
 from .permissions import Permissions
@@ -14,6 +15,8 @@ from .plan import Plan, State, Step, check_scope, prepare
 
 KEPT = 50
 """Applied plans that can still be reverted."""
+LOADING = 300.0
+"""Seconds for Live to load a Set."""
 NO_SET = "Live has no Set open just now. Try again in a moment."
 
 
@@ -56,15 +59,37 @@ class Editor:
         async with self.alone():
             try:
                 if waited:
+                    previewed = plan.steps
                     plan.steps = await self._replan(plan, skip or ())
+                    for seen, now in zip(previewed, plan.steps, strict=True):
+                        for old, new in zip(seen.changes, now.changes, strict=False):
+                            new.first_seen = old.first_seen
                 check_scope(plan.changes, permissions())
             except SetError as error:
                 plan.state, plan.message = State.FAILED, f"{error} Nothing was changed."
                 return
             self._running = execution = Execution(self.song, plan, permissions)
-            await execution.apply()
+            try:
+                await execution.apply()
+            except Cancelled:
+                if not (execution.abandoned and plan.changes[0].opens):
+                    raise
+                await self._await_next_set(plan)
+                return
             if plan.state is State.APPLIED:
                 self._applied = [*self._applied[1 - KEPT :], execution]
+
+    async def _await_next_set(self, plan: Plan) -> None:
+        """For a plan whose purpose was to close the Set."""
+        change = plan.changes[0]
+        plan.message = "Live closed the Set, and has not opened another."
+        if change.opens and await until(lambda: self.ready, LOADING):
+            path = self.song.file_path
+            if await change.opens(path):
+                plan.state, plan.message = State.APPLIED, ""
+                change.outcome, change.result = Outcome.APPLIED, "Live has it open"
+            else:
+                plan.message = f"Live closed the Set, but now has {path or 'an unsaved Set'} open instead."
 
     async def _replan(self, plan: Plan, skip: Collection[int]) -> list[Step]:
         """Planning again must give the very changes that the user saw."""

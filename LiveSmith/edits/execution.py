@@ -47,7 +47,7 @@ class Execution:
                 try:
                     for change in in_running_order(self.plan.changes):
                         await self._run(change, poise)
-                    await poise.restore(self._done)
+                    await poise.restore(self._done, applied=True)
                 except (Exception, Cancelled) as error:
                     await self._fail(error, poise)
                     if not _expected(error):

@@ -73,6 +73,18 @@ def scopes_with_contents(node: Node) -> frozenset[Scope]:
     return frozenset(scopes)
 
 
+def _belongs(track: Node, group: Node) -> bool:
+    if "group" in track.planned:
+        return track.planned["group"] is group
+    return track.exists and group.exists and track.live.group_track == group.live
+
+
+def members(group: Node) -> list[Node]:
+    """The tracks in a group at any depth, in their order. Other tracks have none."""
+    direct = [node for node in contents(group) if node.kind is Kind.TRACK] if group.role is Role.GROUP else []
+    return [each for member in direct for each in (member, *members(member))]
+
+
 def contents(node: Node) -> list[Node]:
     if node.kind is Kind.SCENE:
         tracks = node.root.children("tracks")
@@ -82,6 +94,5 @@ def contents(node: Node) -> list[Node]:
     if node.kind is not Kind.TRACK:
         return node.inside
     if node.role is Role.GROUP:
-        members = [each for each in node.siblings if each.exists and each.live.group_track == node.live]
-        return node.inside + members
+        return node.inside + [each for each in node.siblings if _belongs(each, node)]
     return node.inside + (node.clips + node.children("lanes") if node.holds_clips else [])

@@ -126,6 +126,8 @@ def _validate(source: Sequence[Json]) -> list[tuple[Definition, Action]]:
     for number, step in enumerate(source, 1):
         try:
             parsed.append(parse_step(step))
+            if parsed[-1][0].alone and len(source) > 1:
+                raise SetError(f"{parsed[-1][0].name} must be the only step of its plan.")
         except SetError as error:
             faults.append(f"Step {number}: {error}")
     if faults or not parsed:

@@ -7,6 +7,7 @@ from typing import Any
 from ..host.tasks import next_tick
 from ..liveset.nodes import alive
 from .change import Change
+from .permissions import Risk
 
 
 class Poise:
@@ -31,16 +32,21 @@ class Poise:
                     if alive(was) and getattr(view, name) != was:
                         setattr(view, name, was)
 
-    async def restore(self, changes: Sequence[Change]) -> None:
+    async def restore(self, changes: Sequence[Change], applied: bool = False) -> None:
         song = self._song
         await next_tick()
-        asked = [change.target.live for change in changes if "arm" in change.target.planned and change.target.exists]
+        asked = [change.target for change in changes if "arm" in change.target.planned and change.target.exists]
+        rearmed = False
         for track in song.tracks:
             # Live arms a new instrument track, and disarms the others for it.
             wanted = track in self._armed
-            if track.can_be_armed and track.arm != wanted and track not in asked:
-                track.arm = wanted
+            if node := next((each for each in asked if each.live == track), None):
+                wanted = node.planned["arm"] if applied else track.arm
+            if track.can_be_armed and track.arm != wanted:
+                track.arm, rearmed = wanted, True
+        if rearmed:
+            await next_tick()
         moved = self._playhead is not None and not song.is_playing and song.current_song_time != self._playhead
-        if moved and not any(change.navigates for change in changes):
+        if moved and not any(change.navigates and change.risk is not Risk.VIEW for change in changes):
             song.current_song_time = min(self._playhead, song.song_length)
             await next_tick()

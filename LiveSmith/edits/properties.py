@@ -15,6 +15,13 @@ from .change import Change, Journal, confirm, join_undo_step, settled
 from .permissions import Risk, Scope, scope_of
 
 OVERRIDES = "This is automated. The new value overrides the automation until Re-Enable Automation is pressed in Live."
+_SPELLINGS = {
+    "colour": "color",
+    "key": "scale",
+    "launch_quantisation": "launch_quantization",
+    "monitoring": "monitor",
+    "time_signature": "meter",
+}
 Planner = Callable[[Node, Value], list[Change] | Awaitable[list[Change]]]
 
 
@@ -165,7 +172,7 @@ async def set_values(node: Node, values: Mapping[str, Value]) -> list[Change]:
 
 
 async def _set_value(node: Node, key: str, value: Value) -> list[Change]:
-    known = PROPERTIES[node.kind].get(fold(key).replace("colour", "color").replace(" ", "_"))
+    known = PROPERTIES[node.kind].get(_SPELLINGS.get(word := fold(key).replace(" ", "_"), word))
     control = None
     try:
         if known:

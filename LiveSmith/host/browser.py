@@ -42,12 +42,17 @@ def open_window(url: str) -> None:
             _start(_app_command(chromium, url))
             return
     try:
-        if sys.platform == "win32":
-            os.startfile(url)
-        else:
-            _start(["/usr/bin/open" if sys.platform == "darwin" else "xdg-open", url])
+        open_document(url)
     except OSError as error:
         raise OSError(f"No browser would open the window: {error}") from error
+
+
+def open_document(target: str) -> None:
+    """As a double click would, for a URL or an absolute path. No shell sees it."""
+    if sys.platform == "win32":
+        os.startfile(target)
+    else:
+        _start(["/usr/bin/open" if sys.platform == "darwin" else "xdg-open", target])
 
 
 def find_chromium() -> Path | None:

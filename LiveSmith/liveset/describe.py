@@ -2,28 +2,30 @@
 
 from collections.abc import Awaitable, Callable
 from pathlib import PurePath
-from typing import Any
 
 from ..host.tasks import breathe
 from ..music.notation import format_notes
 from ..music.notes import Note, pitch_name
 from ..music.time import bar_length, format_position
 from .clips import in_seconds, notes_of, pad_names, region, span
+from .envelopes import envelope_lines
 from .names import address, bar, count, label, labels, listing, tidy, title
 from .nodes import Kind, Node, Role
 from .outline import length, levels, outline, quoted, switches
+from .routing import choosers
 from .selection import focused_view, selected
 from .units import readout, value_range
 
 PAGE_NOTES = 400
 MONITORING = ("in", "auto", "off")
+CROSSFADE = ("a", "none", "b")
 WARP_MODES = ("beats", "tones", "texture", "re-pitch", "complex", "rex", "complex pro")
 AUTOMATION = ("", " (automated)", " (automation overridden)")
 
 
 async def describe(node: Node, bars: tuple[float, float] | None = None) -> list[str]:
     if node.kind is Kind.CLIP:
-        return await clip_lines(node, bars)
+        return await clip_lines(node, bars) + await envelope_lines(node, bars)
     return await _BY_KIND[node.kind](node)
 
 
@@ -66,16 +68,11 @@ async def _track(track: Node) -> list[str]:
 
 
 def _routing(track: Node) -> str:
-    live, parts = track.live, []
+    parts = [f"{name} {chooser}" for name, chooser in choosers(track).items()]
     if track.holds_clips:
-        parts.append(f"input {route(live.input_routing_type, live.input_routing_channel)}")
-        parts.append(f"monitor {MONITORING[live.current_monitoring_state]}")
-    parts.append(f"output {route(live.output_routing_type, live.output_routing_channel)}")
-    return ", ".join(parts)
-
-
-def route(kind: Any, channel: Any) -> str:
-    return " > ".join(name for name in (tidy(kind.display_name), tidy(channel.display_name)) if name)
+        parts.insert(1, f"monitor {MONITORING[track.live.current_monitoring_state]}")
+    side = CROSSFADE[track.live.mixer_device.crossfade_assign]
+    return ", ".join(parts + ([] if side == "none" else [f"crossfade {side.upper()}"]))
 
 
 async def _tree(node: Node, depth: int = 0) -> list[str]:
@@ -118,8 +115,7 @@ async def _device(device: Node) -> list[str]:
         if parameter.get("original_name") not in hidden:
             lines.append(_parameter_line(parameter, name))
         await breathe()
-    if live.class_name == "Compressor2":
-        lines.append(f"sidechain = {route(live.input_routing_type, live.input_routing_channel)}")
+    lines += [f"{name} = {chooser}" for name, chooser in choosers(device).items()]
     if live.class_name == "OriginalSimpler":
         lines.append(f"sample = {PurePath(live.sample.file_path).name if live.sample else 'none'}")
     if live.class_name.endswith("PluginDevice"):

@@ -4,7 +4,9 @@ from typing import Any
 
 from ..host.tasks import breathe
 from .clips import stored_notes
+from .envelopes import all_contents
 from .nodes import Kind, Node, Role, alive, read_set
+from .routing import choosers
 
 AUTOMATION_PLAYS = 1
 _CLIP = ("name", "color", "muted", "looping", "loop_start", "loop_end", "start_marker", "end_marker", "has_envelopes")
@@ -53,7 +55,7 @@ async def _clip(clip: Node) -> object:
         content: object = await stored_notes(live)
     else:
         content = [getattr(live, name) for name in _AUDIO], [(m.beat_time, m.sample_time) for m in live.warp_markers]
-    return place, [getattr(live, name) for name in _CLIP], content
+    return place, [getattr(live, name) for name in _CLIP], content, await all_contents(clip)
 
 
 def _mixer(live: Any) -> object:
@@ -63,12 +65,18 @@ def _mixer(live: Any) -> object:
     return [setting(fader) for fader in (mixer.volume, mixer.panning) if alive(fader)], sends
 
 
+def _routing(track: Node) -> object:
+    """By kind and channel, since the names of tracks come and go."""
+    sides = [(side.current("type").category, side.current("channel").display_name) for side in choosers(track).values()]
+    return sides, track.holds_clips and track.live.current_monitoring_state
+
+
 async def _track(track: Node) -> object:
     live = track.live
     contents = track.children("devices") + (track.clips + track.children("lanes") if track.holds_clips else [])
     # Live renumbers names as tracks come and go.
     name = live.name.lstrip("0123456789") if track.role is not Role.RETURN else live.name[1:]
-    own = name, live.color, live.mute, _mixer(live), live.output_routing_type.category
+    own = name, live.color, live.mute, _mixer(live), _routing(track)
     return own, await dependents(track), [await _read(each) for each in contents]
 
 

@@ -97,6 +97,8 @@ class Node:
         self.planned: dict[str, Any] = {}
         self.made_by: int | None = None
         """The step of the plan that creates it."""
+        self.moved_by: int | None = None
+        """The step of the plan that brings it to where it is."""
         self.scene: Node | None = None
         """A slot's row."""
         self._live = live
@@ -178,10 +180,13 @@ class Node:
         return self.parent.slots if self.kind is Kind.SLOT else self.parent.children(self.collection)
 
     @property
+    def live_siblings(self) -> list[Any]:
+        return list(_COLLECTIONS[self.collection][1](self.parent.live)) if self.parent else []
+
+    @property
     def live_index(self) -> int:
         """Its place in Live at this moment, which is what Live's calls take."""
-        lives = _COLLECTIONS[self.collection][1](self.parent.live) if self.parent else ()
-        return list(lives).index(self.live)
+        return self.live_siblings.index(self.live)
 
     @property
     def lineage(self) -> Iterator[Node]:
@@ -196,8 +201,16 @@ class Node:
 
     @property
     def is_new(self) -> bool:
-        """Whether the plan creates it, or something that holds it."""
-        return any(node.made_by is not None for node in self.lineage)
+        """Whether the plan creates it, or something that has always held it."""
+        return any(node.made_by is not None for node in self.birthplace)
+
+    @property
+    def birthplace(self) -> Iterator[Node]:
+        """Its lineage, as far as anything that the plan has moved, which is older than what now holds it."""
+        for node in self.lineage:
+            yield node
+            if node.moved_by is not None:
+                return
 
     @property
     def all_tracks(self) -> list[Node]:

@@ -37,6 +37,9 @@ class Apply:
         await carry_out(caller, plan)
         if plan.state is State.CANCELLED:
             return Answer(CANCELLED, is_error=True, closing="")
+        if plan.changes[0].opens and plan.state is not State.FAILED:
+            # This conversation's outline and permissions were those of the Set that has gone.
+            return Answer(account(plan), plan.state is not State.APPLIED, closing="")
         finished = bool(self.reply.strip()) and as_intended(plan)
         return Answer(account(plan), plan.state is not State.APPLIED, closing(plan, self.reply) if finished else None)
 

@@ -3,23 +3,11 @@
 from dataclasses import dataclass
 
 from ...edits.action import ACTIONS, Definition
+from ...edits.limits import LIMITS
 from ...edits.properties import property_names
 from ...liveset.nodes import Kind, SetError
 from ...music import notation, transforms
 from ..toolbox import Answer, Caller, tool
-
-LIMITS = """\
-Live gives scripts no way to do these. Tell the user how (Cmd on a Mac, Ctrl on Windows):
-group or ungroup tracks or devices: select them, Cmd+G or Cmd+Shift+G
-reorder tracks or scenes: drag them
-freeze, flatten or bounce: right-click the track's title (Freeze is Cmd+Alt+Shift+F)
-consolidate clips: Cmd+J
-export audio: Cmd+Shift+R
-save: Cmd+S, or Cmd+Shift+S for a copy
-read or write Arrangement automation: A shows it. Session clips' envelopes can be written.
-map or name macros: the rack's Map button
-reach a plug-in's other parameters: its Configure button
-delete a take lane, a take or a rack chain: select it, Delete"""
 
 
 def topics() -> dict[str, str]:

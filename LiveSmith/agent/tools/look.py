@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 from ...liveset.address import find_all, parse_range
 from ...liveset.describe import describe
-from ...liveset.names import labels, listing
+from ...liveset.names import address, labels, listing
 from ...liveset.nodes import Kind, Node, SetError
 from ...liveset.outline import track_line
+from ...liveset.routing import choice_lines
 from ..toolbox import Answer, Caller, tool
 
 PAGE = 12_000
@@ -18,6 +19,7 @@ PAGE = 12_000
 class Look:
     at: list[str] = field(default_factory=list)
     bars: str = ""
+    routing_choices: bool = False
     page: int = 1
 
     @property
@@ -41,6 +43,8 @@ class Look:
         return Answer(paged(lines, self.page))
 
     async def _lines(self, node: Node, name: str, brief: bool) -> list[str]:
+        if self.routing_choices and (choices := choice_lines(node)):
+            return [address(node), *choices]
         if brief:
             return [await track_line(node, name)]
         return await describe(node, parse_range(self.bars, node) if self.bars and node.kind is Kind.CLIP else None)

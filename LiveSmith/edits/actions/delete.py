@@ -9,7 +9,7 @@ from ..action import action
 from ..change import Change
 from ..deletion import delete, deleter, destroy
 from ..draft import Draft
-from ..permissions import ALL_SCOPES, Risk, contents
+from ..permissions import ALL_SCOPES, Risk, members
 from .tracks import delete_track
 
 
@@ -33,18 +33,13 @@ class Delete:
 async def _track(draft: Draft, track: Node) -> list[Change]:
     if track.role is Role.MAIN:
         raise SetError("Main cannot be deleted.")
-    members = _members(track)
-    if track.collection == "tracks" and len(track.siblings) == 1 + len(members):
+    family = members(track)
+    if track.collection == "tracks" and len(track.siblings) == 1 + len(family):
         raise SetError("Live keeps at least one track. Add another before this step.")
-    inside = [member.live for member in members]
+    inside = [member.live for member in family if member.exists]
     linked = [tidy(other.name) for other in await dependents(track) if other not in inside] if track.exists else []
     warning = f"These tracks send to it or are routed with it: {listing(linked, 6)}." if linked else ""
     change = await destroy(draft, track, lambda: delete_track(track), warning)
-    for member in members:
+    for member in family:
         draft.remove(member)
     return [change]
-
-
-def _members(group: Node) -> list[Node]:
-    direct = [node for node in contents(group) if node.kind is Kind.TRACK] if group.role is Role.GROUP else []
-    return [each for member in direct for each in (member, *_members(member))]

@@ -1,10 +1,19 @@
-"""The mixer's switches. Its faders are parameters like any other."""
+"""The mixer's switches, and handing controls back to their automation. Its faders are parameters like any other."""
 
+from ...liveset.describe import CROSSFADE, MONITORING
+from ...liveset.envelopes import parameters_within
+from ...liveset.fingerprint import setting
+from ...liveset.names import address, fold
 from ...liveset.nodes import Kind, Node, Role, SetError
+from ...liveset.outline import is_recording
+from ...liveset.units import readout
 from ..arguments import Value, truth
-from ..change import Change
-from ..permissions import Scope
-from ..properties import SWITCH, assign, prop
+from ..change import Change, Journal, confirm, join_undo_step
+from ..permissions import Risk, Scope, scope_of
+from ..properties import SWITCH, assign, choice, prop
+from .transport import RECORDING
+
+AUTOMATION_OVERRIDDEN = 2
 
 
 def _switch(node: Node, name: str, value: Value) -> list[Change]:
@@ -27,8 +36,77 @@ def solo(node: Node, value: Value) -> list[Change]:
     return _switch(node, "solo", value)
 
 
-@prop("arm", Kind.TRACK, scope=Scope.MIXER)
+@prop("arm", Kind.TRACK, scope=Scope.MIXER, risk=Risk.PROTECTED)
 def arm(track: Node, value: Value) -> list[Change]:
     if not track.holds_clips or (track.exists and not track.live.can_be_armed):
         raise SetError("This track cannot be armed.")
-    return _switch(track, "arm", value)
+    on = truth(value)
+    # Live disarms tracks while a plan adds instruments, so the way back is read now.
+    was = bool(track.exists and track.live.arm)
+    recording = is_recording(track.root.live)
+
+    async def put(state: bool) -> None:
+        if track.live.arm != state:
+            track.live.arm = state
+            await confirm(lambda: track.live.arm == state, "Live did not take the value.")
+
+    async def run(journal: Journal) -> None:
+        if on != was:
+            journal.undo(lambda: put(was), lambda: track.live.arm)
+        await put(on)
+
+    change = assign(
+        track, "arm", "arm", on, SWITCH.show, scope=Scope.MIXER, risk=Risk.PROTECTED if recording else Risk.LOW
+    )
+    change.run, change.warning = run, RECORDING if recording else ""
+    return [change]
+
+
+@prop("monitor", Kind.TRACK, scope=Scope.MIXER, risk=Risk.PROTECTED, hint="|".join(MONITORING))
+def monitor(track: Node, value: Value) -> list[Change]:
+    if not track.holds_clips:
+        raise SetError("Only MIDI and audio tracks monitor an input.")
+    codec, attribute = choice(*MONITORING), "current_monitoring_state"
+    state = codec.parse("off" if value is False else value)
+    return [assign(track, "monitor", attribute, state, codec.show, scope=Scope.MIXER, risk=Risk.PROTECTED)]
+
+
+@prop("crossfade", Kind.TRACK, scope=Scope.MIXER, hint="|".join(CROSSFADE))
+def crossfade(track: Node, value: Value) -> list[Change]:
+    if track.role is Role.MAIN:
+        raise SetError("Main holds the crossfader, and is on neither side of it.")
+    mixer = Node(Kind.PARAMETER, track, "mixer", locate=lambda: track.live.mixer_device)
+    mixer.planned["name"] = "crossfade"
+    codec = choice(*CROSSFADE)
+    side = codec.parse("none" if fold(str(value)) in ("off", "false") else value)
+    return [assign(mixer, "", "crossfade_assign", side, lambda index: codec.show(index).title())]
+
+
+@prop("automation", Kind.SONG, Kind.TRACK, Kind.DEVICE, Kind.PARAMETER, hint="true re-enables it where overridden")
+async def automation(node: Node, value: Value) -> list[Change]:
+    if not truth(value):
+        raise SetError("Automation is overridden by setting a value. This only takes true, to re-enable it.")
+    return [
+        _re_enable(parameter)
+        for owner in (node.all_tracks if node.kind is Kind.SONG else [node])
+        async for parameter in parameters_within(owner)
+        if parameter.live.automation_state == AUTOMATION_OVERRIDDEN
+    ]
+
+
+def _re_enable(parameter: Node) -> Change:
+    live = parameter.live
+
+    async def override(value: float) -> None:
+        live.value = value
+        join_undo_step(parameter.root.live)
+        await confirm(lambda: live.automation_state == AUTOMATION_OVERRIDDEN, "The automation still plays.")
+
+    async def run(journal: Journal) -> None:
+        held = live.value
+        live.re_enable_automation()
+        journal.undo(lambda: override(held), lambda: setting(live))
+        await confirm(lambda: live.automation_state != AUTOMATION_OVERRIDDEN, "It is still overridden.")
+
+    scopes = frozenset({scope_of(parameter)})
+    return Change(parameter, address(parameter), scopes, Risk.LOW, run, before=readout(live), after="its automation")
