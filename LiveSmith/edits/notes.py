@@ -1,19 +1,21 @@
 """Makes a clip hold the notes that were planned. Notes are edited in place, which keeps their per-note expression."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import Live
 
+from ..host.crunch import crunch
 from ..host.tasks import breathe
-from ..liveset.clips import BATCH, notes_of, region, stored_notes
+from ..liveset.clips import BATCH, digest, notes_digest, notes_of, region, stored_notes
 from ..liveset.names import count, title
 from ..liveset.nodes import Node, NotYet, SetError
-from ..music.diff import Diff, diff
+from ..music.diff import Diff, diff, differences
+from ..music.notation import parse_notes
 from ..music.notes import EPSILON, TICKS, Note, settle
-from ..music.time import bar_length
+from ..music.time import Meter, bar_length
 from .change import Change, Journal
 from .permissions import Risk, Scope
 from .pictures import Mark, roll
@@ -37,6 +39,11 @@ def _spot(note: Note) -> tuple[int, int]:
     return note.pitch, round(note.start * TICKS)
 
 
+async def read_notes(text: str, meter: Meter, pads: Mapping[int, str]) -> list[Note]:
+    """A few characters can stand for thousands of notes, so the text's length says nothing of the work."""
+    return await crunch(lambda: parse_notes(text, meter, pads))
+
+
 def adopt(written: Sequence[Note], existing: Sequence[Note]) -> list[Note]:
     """A written note that lands on an existing one becomes an edit of it, and keeps what the text cannot say."""
     at = {_spot(note): note for note in existing}
@@ -57,26 +64,40 @@ def adopt(written: Sequence[Note], existing: Sequence[Note]) -> list[Note]:
 
 async def change_notes(clip: Node, wanted: Sequence[Note], pads: Mapping[int, str]) -> Change:
     """`wanted` is all that the clip should hold. Notes that it has already are known by their ids."""
-    before = await notes_of(clip)
-    after = [note if note.id is not None else replace(note, id=next(_provisional_ids)) for note in settle(wanted)]
-    await breathe()
-    difference = diff(before, after)
+    before, name, bar = await notes_of(clip), title(clip), bar_length(clip.meter)
+    size = len(before) + len(wanted)
+    after = await crunch(lambda: [_numbered(note) for note in settle(wanted)], size)
+    difference = await crunch(lambda: diff(before, after), size)
+    extent = _extent(clip, after)
+    summary, picture, warning = await crunch(
+        lambda: (
+            count(len(after), "note") + (f" ({difference.summary()})" if before else ""),
+            roll(_marked(after, difference), extent, bar, pads),
+            _unheard(extent, difference),
+        ),
+        size,
+    )
     _check_edition(difference)
     clip.planned["notes"] = after
-    losing = sum(1 for note in difference.removed if note.id is not None and note.id >= 0)
-    name = title(clip)
-    await breathe()
+    losing = any(note.id is not None and note.id >= 0 for note in difference.removed)
 
-    async def run(journal: Journal) -> str:
-        held = await stored_notes(clip.live)
-        if diff(before, _with_ids_of(before, held)):
+    def with_lives_ids(held: Sequence[Note]) -> list[Note]:
+        if _mismatch(before, held):
             raise SetError("Its notes have changed since the plan was made.")
+        real = {old.id: now.id for old, now in zip(_by_spot(before), _by_spot(held), strict=True)}
+        return [note if real.get(note.id) == note.id else replace(note, id=real.get(note.id)) for note in after]
+
+    async def run(journal: Journal) -> None:
+        held = await stored_notes(clip.live)
+        target = await crunch(lambda: with_lives_ids(held), size)
         if difference:
-            real = {old.id: now.id for old, now in zip(_by_spot(before), _by_spot(held), strict=True)}
-            journal.undo(lambda: _make(clip.live, held), lambda: stored_notes(clip.live))
-            target = [replace(note, id=real.get(note.id)) for note in after]
-            await _make(clip.live, target, (lambda: journal.lost(f"removed notes from {name}")) if losing else None)
-        return f"{count(len(after), 'note')} ({difference.summary})" if before else count(len(after), "note")
+
+            async def restore() -> None:
+                await _make(clip.live, await stored_notes(clip.live), held)
+
+            journal.undo(restore, lambda: notes_digest(clip.live))
+            lost = (lambda: journal.lost(f"removed notes from {name}")) if losing else None
+            await _make(clip.live, held, target, lost)
 
     return Change(
         clip,
@@ -85,30 +106,32 @@ async def change_notes(clip: Node, wanted: Sequence[Note], pads: Mapping[int, st
         Risk.PROTECTED,
         run,
         before=count(len(before), "note") if before else None,
-        after=f"{count(len(after), 'note')} ({difference.summary})" if before else count(len(after), "note"),
-        warning=_unheard(clip, difference),
-        overwrites=bool(losing),
-        irreversible=bool(losing),
-        witness=(before, after),
-        roll=roll(_marked(after, difference), _extent(clip, after), bar_length(clip.meter), pads),
+        after=summary,
+        warning=warning,
+        overwrites=losing,
+        irreversible=losing,
+        witness=await crunch(lambda: (digest(before), digest(after)), size),
+        roll=picture,
     )
+
+
+def _numbered(note: Note) -> Note:
+    return note if note.id is not None else replace(note, id=next(_provisional_ids))
 
 
 def _by_spot(notes: Sequence[Note]) -> list[Note]:
     return sorted(notes, key=lambda note: (note.pitch, note.start))
 
 
-def _with_ids_of(model: Sequence[Note], notes: Sequence[Note]) -> list[Note]:
+def _mismatch(planned: Sequence[Note], held: Sequence[Note]) -> bool:
     """Live numbers new notes as it likes, so they are paired with the plan's by their order."""
-    ids = itertools.chain((note.id for note in _by_spot(model)), itertools.repeat(None))
-    return [
-        note if note.id == same else replace(note, id=same) for note, same in zip(_by_spot(notes), ids, strict=False)
-    ]
+    return len(planned) != len(held) or any(map(differences, _by_spot(planned), _by_spot(held)))
 
 
-async def _make(live: Any, target: Sequence[Note], on_removal: Any = None) -> None:
-    difference = diff(await stored_notes(live), target)
-    await breathe()
+async def _make(
+    live: Any, held: Sequence[Note], target: Sequence[Note], on_removal: Callable[[], None] | None = None
+) -> None:
+    difference = await crunch(lambda: diff(held, target), len(held) + len(target))
     if difference.removed:
         live.remove_notes_by_id(tuple(note.id for note in difference.removed))
         if on_removal:
@@ -131,10 +154,9 @@ async def _make(live: Any, target: Sequence[Note], on_removal: Any = None) -> No
             await breathe()
     if specifications:
         live.add_new_notes(tuple(specifications))
-    numbered = [replace(note, id=index) for index, note in enumerate(target)]
-    await breathe()
-    if wrong := diff(numbered, _with_ids_of(numbered, await stored_notes(live))):
-        raise SetError(f"The clip reads back differently from what was written: {wrong.summary}.")
+    now = await stored_notes(live)
+    if await crunch(lambda: _mismatch(target, now), len(now)):
+        raise SetError(f"The clip reads back differently: it has {count(len(now), 'note')}, for {len(target)} written.")
 
 
 def _check_edition(difference: Diff) -> None:
@@ -161,8 +183,8 @@ def _extent(clip: Node, notes: Sequence[Note]) -> tuple[float, float]:
         return 0, max((note.end for note in notes), default=4)
 
 
-def _unheard(clip: Node, difference: Diff) -> str:
-    start, end = _extent(clip, difference.added)
+def _unheard(extent: tuple[float, float], difference: Diff) -> str:
+    start, end = extent
 
     def outside(note: Note) -> bool:
         return not start - EPSILON <= note.start < end - EPSILON

@@ -1,7 +1,11 @@
 """Reads clips: their extent, their notes, and the drum pads that those notes play."""
 
+from collections.abc import Iterable
+from dataclasses import fields
+from operator import attrgetter
 from typing import Any
 
+from ..host.crunch import crunch
 from ..host.tasks import breathe
 from ..music.notes import Note
 from .nodes import Kind, Node, NotYet
@@ -9,6 +13,7 @@ from .nodes import Kind, Node, NotYet
 AUDIO_EFFECT = 2
 BATCH = 50
 """Notes handled between two looks at the clock."""
+_STORED = attrgetter(*(field.name for field in fields(Note) if field.compare))
 
 
 def in_seconds(clip: Node) -> bool:
@@ -51,13 +56,25 @@ async def stored_notes(live_clip: Any) -> list[Note]:
         notes.append(note_of(note))
         if index % BATCH == 0:
             await breathe()
-    return sorted(notes, key=lambda note: (note.start, note.pitch))
+    return sorted(notes, key=attrgetter("start"))
+
+
+def digest(notes: Iterable[Note]) -> int:
+    """Stands for the notes in comparisons, which would otherwise take longer than a tick for a large clip."""
+    # Hashed as text, because the numbers -1 and -2 have the same hash.
+    return hash(tuple(hash(repr(_STORED(note))) for note in notes))
+
+
+async def notes_digest(live_clip: Any) -> int:
+    notes = await stored_notes(live_clip)
+    return await crunch(lambda: digest(notes), len(notes))
 
 
 async def notes_of(clip: Node) -> list[Note]:
     """The clip's notes as the plan so far would leave them."""
     if "notes" not in clip.planned:
-        clip.planned["notes"] = await stored_notes(clip.live)
+        is_future_copy = not clip.exists and "original" in clip.planned
+        clip.planned["notes"] = await stored_notes(clip.planned["original"] if is_future_copy else clip.live)
     notes: list[Note] = clip.planned["notes"]
     return notes
 

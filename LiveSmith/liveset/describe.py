@@ -1,8 +1,10 @@
 """One object in detail, as text for a model."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import PurePath
 
+from ..host.crunch import crunch
 from ..host.tasks import breathe
 from ..music.notation import format_notes
 from ..music.notes import Note, pitch_name
@@ -191,8 +193,8 @@ async def clip_lines(clip: Node, bars: tuple[float, float] | None = None, most: 
     shown = [note for note in notes if bars is None or bars[0] <= note.start < bars[1]]
     page = _whole_bars(shown, most, bar_length(clip.meter))
     lines.append(count(len(notes), "note") + (":" if page else ""))
-    await breathe()
-    lines += format_notes(page, clip.meter, pad_names(clip.track) or None).splitlines() if page else []
+    text = await crunch(partial(format_notes, page, clip.meter, pad_names(clip.track) or None), 2 * len(page))
+    lines += text.splitlines()
     if len(page) < len(shown):
         rest, end = (format_position(time, clip.meter) for time in (shown[len(page)].start, shown[-1].end + 1))
         lines.append(f'{len(shown) - len(page)} more notes: look again with bars "{rest}-{end}"')

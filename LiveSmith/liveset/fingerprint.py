@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..host.tasks import breathe
-from .clips import stored_notes
+from .clips import notes_digest
 from .envelopes import all_contents
 from .nodes import Kind, Node, Role, alive, read_set
 from .routing import choosers
@@ -52,7 +52,7 @@ async def _clip(clip: Node) -> object:
     live = clip.live
     place = (live.start_time, live.end_time) if clip.collection == "arrangement" else None
     if live.is_midi_clip:
-        content: object = await stored_notes(live)
+        content: object = await notes_digest(live)
     else:
         content = [getattr(live, name) for name in _AUDIO], [(m.beat_time, m.sample_time) for m in live.warp_markers]
     return place, [getattr(live, name) for name in _CLIP], content, await all_contents(clip)

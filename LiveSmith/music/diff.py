@@ -31,7 +31,7 @@ class Diff:
     def summary(self) -> str:
         if not self:
             return f"0 notes moved or changed, of {self.unchanged}"
-        words = [word for old, new in self.changed for word in _changes(old, new)]
+        words = [word for old, new in self.changed for word in differences(old, new)]
         counts = {"added": len(self.added), "removed": len(self.removed)}
         counts |= {word: words.count(word) for _, _, word in _FIELDS} | {"unchanged": self.unchanged}
         (word, count), *rest = ((word, count) for word, count in counts.items() if count)
@@ -47,7 +47,7 @@ def diff(before: Iterable[Note], after: Iterable[Note]) -> Diff:
         old = None if new.id is None else waiting.pop(new.id, None)
         if old is None:
             added.append(new)
-        elif old != new and _changes(old, new):
+        elif old != new and differences(old, new):
             changed.append((old, new))
         else:
             unchanged += 1
@@ -55,5 +55,5 @@ def diff(before: Iterable[Note], after: Iterable[Note]) -> Diff:
     return Diff(tuple(added), removed, tuple(changed), unchanged)
 
 
-def _changes(old: Note, new: Note) -> list[str]:
+def differences(old: Note, new: Note) -> list[str]:
     return [word for name, slack, word in _FIELDS if abs(getattr(old, name) - getattr(new, name)) > slack]

@@ -1,20 +1,21 @@
 """Writing and editing the notes of clips that exist."""
 
 from dataclasses import dataclass
+from functools import partial
 
+from ...host.crunch import crunch
 from ...host.tasks import breathe
 from ...liveset.address import parse_range
 from ...liveset.clips import notes_of, pad_names, region
 from ...liveset.names import title
 from ...liveset.nodes import Kind, Node, Role, SetError
-from ...music.notation import parse_notes
-from ...music.notes import EPSILON, MusicError
+from ...music.notes import EPSILON, MusicError, Note
 from ...music.transforms import Context, transform
 from ..action import action
 from ..arguments import Text
 from ..change import Change
 from ..draft import Draft
-from ..notes import adopt, change_notes
+from ..notes import adopt, change_notes, read_notes
 from ..permissions import Risk, Scope
 
 
@@ -28,6 +29,12 @@ def midi_clips(draft: Draft, texts: list[str]) -> list[Node]:
         if track and track.exists and track.live.is_frozen:
             raise SetError(f"{title(track)} is frozen. The user must unfreeze it first.")
     return midi
+
+
+def _merge(written: list[Note], existing: list[Note], start: float, end: float) -> list[Note]:
+    written = adopt(written, existing)
+    edited = {note.id for note in written}
+    return [note for note in existing if note.id not in edited and not start <= note.start + EPSILON < end] + written
 
 
 @action(
@@ -47,11 +54,11 @@ class WriteNotes:
         changes = []
         for clip in midi_clips(draft, self.at):
             pads, existing = pad_names(clip.track), await notes_of(clip)
-            written = adopt(parse_notes(self.notes, clip.meter, pads), existing)
-            start, end = self._cleared(clip)
-            edited = {note.id for note in written}
-            kept = [note for note in existing if note.id not in edited and not start <= note.start + EPSILON < end]
-            changes.append(await change_notes(clip, kept + written, pads))
+            written = await read_notes(self.notes, clip.meter, pads)
+            merged = await crunch(
+                partial(_merge, written, existing, *self._cleared(clip)), len(existing) + len(written)
+            )
+            changes.append(await change_notes(clip, merged, pads))
         return changes
 
     def _cleared(self, clip: Node) -> tuple[float, float]:
@@ -80,8 +87,9 @@ class EditNotes:
             start, end = region(clip)
             scale = tuple(song.get("scale_intervals"))
             context = Context(clip.meter, song.get("tempo"), pads, song.get("root_note"), scale, start, end)
+            notes = await notes_of(clip)
             try:
-                edited = transform(await notes_of(clip), self.script, context)
+                edited = await crunch(partial(transform, notes, self.script, context), 3 * len(notes))
             except MusicError as error:
                 raise SetError(f"{title(clip)}: {error}") from error
             await breathe()
