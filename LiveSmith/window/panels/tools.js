@@ -23,7 +23,7 @@ export function toolsPanel({ signal }) {
   const choose = () => {
     const { description, schema } = tools[chooser.selectedIndex];
     fields = new SchemaForm(schema);
-    fill(described, h("p", { class: "description" }, description), fields);
+    fill(described, h("p", { class: "description hint" }, description), fields);
     attempt.say("");
   };
 

@@ -1,0 +1,99 @@
+"""One browser and one simulated Live serve these tests, since starting either costs more than a test."""
+
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.child_live import ROOT, child_live
+from tests.chromium import launch
+from tests.providers import Provider
+from tests.window.window import PATIENCE_MS, Window
+
+_running = ExitStack()
+
+
+@cache
+def _browser():
+    expect.set_options(timeout=PATIENCE_MS)
+    return _running.enter_context(launch(_running.enter_context(sync_playwright())))
+
+
+@cache
+def _provider():
+    return _running.enter_context(Provider(tls=True, models=("fake-model", "other-model")))
+
+
+@cache
+def _live():
+    return _running.enter_context(child_live(env={"SSL_CERT_FILE": _provider().ca_file}))
+
+
+@pytest.fixture(autouse=True)
+def _closed_after_the_last(request):
+    """Playwright cannot start twice in a thread, so it must be gone before another folder's tests begin."""
+    yield
+    if request.node.stash[_IS_LAST]:
+        for started in _browser, _provider, _live:
+            started.cache_clear()
+        _running.close()
+
+
+_IS_LAST = pytest.StashKey[bool]()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_teardown(item, nextitem):
+    item.stash[_IS_LAST] = nextitem is None or nextitem.path.parent != Path(__file__).parent
+
+
+@pytest.fixture(scope="session")
+def dist():
+    # `build.py test` has built it before it starts the workers, which must not rebuild it under each other.
+    if "PYTEST_XDIST_WORKER" not in os.environ:
+        subprocess.run([sys.executable, ROOT / "build.py"], check=True, capture_output=True)
+    return ROOT / "dist" / "LiveSmith"
+
+
+@pytest.fixture
+def provider():
+    _provider().reset(models=("fake-model", "other-model"))
+    return _provider()
+
+
+@pytest.fixture
+def live(provider):
+    """The demo Set as it was first opened, with a model connected and a new conversation."""
+    live = _live()
+    live.request("stop")
+    live.user("reopen", gap=0)
+    live.use_model("chat", provider.base_url, provider.model, provider.key)
+    live.request("conversation/new")
+    return live
+
+
+@pytest.fixture
+def open_window():
+    """Every test that uses a window also proves that it logged no error and asked no other origin for anything."""
+    windows = []
+
+    def open_one(url):
+        windows.append(Window(_browser(), url))
+        return windows[-1]
+
+    yield open_one
+    for window in windows:
+        window.page.context.close()
+    assert [fault for window in windows for fault in window.faults] == []
+
+
+@pytest.fixture
+def window(live, open_window):
+    window = open_window(live.window_url)
+    expect(window.composer).to_be_focused()
+    return window

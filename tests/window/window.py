@@ -1,0 +1,70 @@
+"""The window in a real browser, found by what a user sees or a screen reader says."""
+
+import re
+
+from playwright.sync_api import expect
+
+PATIENCE_MS = 15_000
+
+
+class Window:
+    def __init__(self, browser, url, **options):
+        self.origin = url.partition("#")[0]
+        self.faults = []
+        context = browser.new_context(viewport={"width": 420, "height": 640}, reduced_motion="reduce", **options)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("request", self._requested)
+        page = self.page = context.new_page()
+        page.on("pageerror", lambda error: self.faults.append(error.stack))
+        page.on("console", self._logged)
+        page.goto(url)
+        self.keyboard = page.keyboard
+        self.composer = page.get_by_role("textbox", name="Message")
+        self.log = page.get_by_role("log")
+        self.context = page.get_by_role("group", name="Selected in Live")
+        self.card = page.locator("smith-plan:visible").last
+        self.alert = page.get_by_role("alert").filter(has_text=re.compile(r"\S"))
+
+    def _requested(self, request):
+        is_launcher = request.is_navigation_request() and request.url.startswith("file:")
+        if not request.url.startswith(self.origin) and not is_launcher:
+            self.faults.append(f"A request left for {request.url}")
+
+    def _logged(self, message):
+        # The browser itself logs each command that the product refuses, and each look for a Live that is gone.
+        refusal = message.text.startswith("Failed to load resource") and "/api/" in message.location["url"]
+        if message.type in ("error", "warning") and (not refusal or "status of 500" in message.text):
+            self.faults.append(message.text)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def text(self, text):
+        return self.page.get_by_text(text).filter(visible=True).first
+
+    def ask(self, text="Please do it"):
+        self.composer.fill(text)
+        self.composer.press("Enter")
+
+    def expect_plan(self, state):
+        expect(self.card.locator("summary .state")).to_have_text(state)
+
+    def expect_idle(self):
+        expect(self.button("Send")).to_be_visible()
+
+    def tab_to(self, target, key="Tab"):
+        for _ in range(30):
+            if target.evaluate("element => element.matches(':focus-visible')"):
+                return
+            self.keyboard.press(key)
+        raise AssertionError(f"{key} never reached {target}")
+
+    def enter_server(self, base_url, protocol, key):
+        self.field("Provider").select_option(label="Custom server…")
+        self.field("Server URL").fill(base_url)
+        self.field("Protocol").select_option(protocol)
+        self.field("API key").fill(key)
+        self.button("Continue").click()
