@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from dataclasses import KW_ONLY, dataclass, field
 from enum import StrEnum, auto
 from typing import Any
@@ -73,14 +73,6 @@ class Outcome(StrEnum):
     REMAINS = auto()
 
 
-def _home(node: Node) -> Iterator[Node]:
-    """Its lineage, up to a device that the plan has moved: that goes back before its new track is deleted."""
-    for each in node.lineage:
-        yield each
-        if each.planned.get("moved"):
-            return
-
-
 async def _unplanned(_: Journal) -> None:
     raise SetError("This step was never planned.")
 
@@ -128,7 +120,7 @@ class Change:
         self.cover = next(
             (
                 node
-                for node in _home(self.target)
+                for node in self.target.birthplace
                 if node.made_by is not None and not (self.creates and node is self.target)
             ),
             None,

@@ -246,10 +246,7 @@ async def load_clip(journal: Journal, item: Item, slot: Node, clip: Node) -> Non
         slot.root.live.view.highlighted_clip_slot = slot.live
 
     try:
-        if item.root == ON_DISK:
-            slot.live.create_audio_clip(item.folders[0])
-        else:
-            await load(journal, item, aim, lambda: slot.live.has_clip)
+        await load(journal, item, aim, lambda: slot.live.has_clip)
         journal.created(clip, slot.live.clip, slot.live.delete_clip)
     finally:
         if window.focused_document_view != shown:

@@ -175,7 +175,7 @@ async def _set_value(node: Node, key: str, value: Value) -> list[Change]:
     known = PROPERTIES[node.kind].get(_SPELLINGS.get(word := fold(key).replace(" ", "_"), word))
     control = None
     try:
-        if known:
+        if known and not _is_parameter(node, key):
             changes: list[Change] = await settled(known.plan(node, value))
             return changes
         control = node if node.kind is Kind.PARAMETER and key == "value" else mixer_control(node, fold(key))
@@ -197,6 +197,12 @@ async def _set_value(node: Node, key: str, value: Value) -> list[Change]:
         ]
     except SetError as error:
         raise SetError(f'"{key}" of {address(node)}: {error}') from error
+
+
+def _is_parameter(node: Node, key: str) -> bool:
+    """A macro or a plug-in's parameter may be called Low Cut or Variation, and then it is what the key means."""
+    named = node.kind is Kind.DEVICE and node.exists and fold(key) != "name"
+    return named and any(fold(parameter.name) == fold(key) for parameter in node.children("parameters"))
 
 
 async def _set_now(node: Node, key: str, value: Value) -> list[Change]:

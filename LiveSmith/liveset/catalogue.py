@@ -20,7 +20,9 @@ AUDIO_FILES = ("wav", "wave", "aif", "aiff", "aifc", "flac", "mp3", "ogg", "m4a"
 PRESET_FILES = ("adv", "adg", "amxd", "aupreset", "vstpreset")
 OTHER_FILES = ("alc", "als", "agr", "mid", "ascl", "ams")
 MOST_WORDS = 12
-_FILED_AT_ONCE = 100
+_REPEATS = 4
+"""Times that one file may turn up, under several roots."""
+_FILED_AT_ONCE = 50
 _SCANNED_AT_ONCE = 2000
 _SAME = {"eight": "8", "three": "3", "hihat": "hat", "hh": "hat", "drumkit": "kit", "vst": "plugin", "m4l": "max"}
 _IDLE = {"a", "an", "the", "some", "tr"}
@@ -118,26 +120,29 @@ class Catalogue:
         begun = [f" {word} " if word.isdigit() else f" {word}" for word in wanted]
         exact = f" {' '.join(wanted)} /"
         tiers: list[list[tuple[Sort, str]]] = [[], [], [], []]
-        for sort, batch in self._batches(sorts):
-            lines = batch
-            for own in begun:
-                folder = own.replace(" ", "/")
-                lines = [line for line in lines if own in line or folder in line]
+        room = _REPEATS * most
+        for sort, length, batch in self._batches(sorts):
+            # Later lines rank lower, so once a tier is full only the tiers above it can still change the answer.
+            if len(tiers[1]) == room and length != len(wanted):
+                continue
+            lines = _with_all(batch, sorted(begun if len(tiers[3]) == room else wanted, key=len, reverse=True))
             named = _with_all(lines, begun)
             fully = _with_all(named, whole)
+            for own in begun if len(tiers[3]) < room else ():
+                folder = own.replace(" ", "/")
+                lines = [line for line in lines if own in line or folder in line]
             exactly = [line for line in fully if line.startswith(exact)]
             for tier, found in zip(tiers, (exactly, fully, named, lines), strict=True):
-                # Room for those that an earlier tier or another root repeats.
-                tier += [(sort, line) for line in found[: 4 * most - len(tier)]]
+                tier += [(sort, line) for line in found[: room - len(tier)]]
             await breathe()
         ranked = dict.fromkeys(entry for tier in tiers for entry in tier)
         return _distinct((self._item(*entry) for entry in ranked), most)
 
-    def _batches(self, sorts: Collection[Sort]) -> Iterator[tuple[Sort, list[str]]]:
-        for (rank, _), lines in sorted(self._lines.items()):
+    def _batches(self, sorts: Collection[Sort]) -> Iterator[tuple[Sort, int, list[str]]]:
+        for (rank, length), lines in sorted(self._lines.items()):
             if _ORDER[rank] in sorts:
                 for start in range(0, len(lines), _SCANNED_AT_ONCE):
-                    yield _ORDER[rank], lines[start : start + _SCANNED_AT_ONCE]
+                    yield _ORDER[rank], length, lines[start : start + _SCANNED_AT_ONCE]
 
     def _item(self, sort: Sort, line: str) -> Item:
         _, folder, position, name = line.split("\0", 3)
@@ -148,7 +153,7 @@ class Catalogue:
         for number, (root, folders) in enumerate(self._folders):
             if reference.startswith(root) and reference.startswith(start := "/".join((root, *folders, ""))):
                 ending, mark = "\0" + reference.removeprefix(start).replace(" ", "\1"), f"/\0{number}\0"
-                for sort, lines in self._batches(_ORDER):
+                for sort, _, lines in self._batches(_ORDER):
                     for line in lines:
                         if line.endswith(ending) and mark in line:
                             return self._item(sort, line)

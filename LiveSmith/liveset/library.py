@@ -54,9 +54,13 @@ class Library:
 
     async def search(self, text: str, most: int, sorts: Collection[Sort]) -> list[Item]:
         fresh = self._refresh(STALE)
-        await until(lambda: self._catalogue.complete or self._idle, MOMENT)
+        await self._completion(MOMENT)
         if found := await self._catalogue.search(text, most, sorts):
             return found
+        if not self._catalogue.complete:
+            await self._completion(PATIENCE)
+            if found := await self._catalogue.search(text, most, sorts):
+                return found
         await self._catch_up(fresh)
         return await self._catalogue.search(text, most, sorts)
 
@@ -93,7 +97,7 @@ class Library:
             await until(lambda: self._catalogue.size != size or self._catalogue.has_devices or self._idle, PATIENCE)  # noqa: B023
         item = await self._best(text, suits)
         if not self._catalogue.complete and (item is None or item.sort is Sort.SAMPLE):
-            await until(lambda: self._catalogue.complete or self._idle, PATIENCE)
+            await self._completion(PATIENCE)
             return await self._best(text, suits)
         return item
 
@@ -116,6 +120,9 @@ class Library:
     @property
     def _idle(self) -> bool:
         return self._reading is None or self._reading.done
+
+    async def _completion(self, seconds: float) -> None:
+        await until(lambda: self._catalogue.complete or self._idle, seconds)
 
     def _refresh(self, older_than: float) -> bool:
         """Whether a reading starts now."""

@@ -25,14 +25,17 @@ def measured(live, name):
 
 def searches(live):
     """The wait is for the whole tool call, through the loopback server."""
-    waits = {query: [] for query in QUERIES}
+    waits, work = {query: [] for query in QUERIES}, {query: [] for query in QUERIES}
     with measured(live, f"{5 * len(QUERIES)} searches"):
         for query in QUERIES * 5:
-            start = time.perf_counter()
+            start, first = time.perf_counter(), len(live.tick_times)
+            cpu = time.thread_time()
             live.call("find", query=query)
+            work[query].append(((time.thread_time() - cpu) * 1000, len(live.tick_times) - first))
             waits[query].append((time.perf_counter() - start) * 1000)
     for query, times in waits.items():
-        print(f'| "{query}", median of 5 | {statistics.median(times):.0f} | | |')
+        cpu, ticks = statistics.median_low(work[query])
+        print(f'| "{query}", median of 5: {cpu:.0f} ms of CPU in {ticks} ticks | {statistics.median(times):.0f} | | |')
 
 
 def memory():

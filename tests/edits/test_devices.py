@@ -5,6 +5,7 @@ import pytest
 import fake_live
 from fake_live.devices.library import folder_on_disk
 from fake_live.lom.audio_files import write_tone
+from tests.edits.faults import fail_each_write
 from tests.shared_data import shared
 from tests.studio import step
 
@@ -282,7 +283,7 @@ def test_clearing_a_pad_of_a_nested_drum_rack_empties_it(studio):
     studio.apply(add("Drums/C3", "707 kit"))
     result = studio.apply(step("delete", "Drums/Snare 707"))
     chains = pad(studio, 60).chains[0].devices[0].chains
-    assert [len(chain.devices) for chain in chains if chain.in_note in (37, 38, 39)] == [1, 0, 1]
+    assert [len(chain.devices) for chain in chains] == [1, 1, 0, *[1] * 8]
     assert "empty chain stays" in result
 
 
@@ -309,7 +310,8 @@ def test_a_file_loads_by_its_path(open_studio, tmp_path):
 def test_a_sample_becomes_a_clip_and_the_view_comes_back(studio):
     view = studio.world.module.Application.get_application().view
     view.show_view("Arranger")
-    studio.round_trip(add("Vocal/slot 7", "vinyl crackle"))
+    studio.round_trip(add("Vocal/slot 7", "vinyl crackle"), step("copy", "Vocal/slot 7", to="Vocal/@65"))
+    assert list(studio.track("Vocal").arrangement_clips)[-1].name == "Vinyl Crackle"
     assert studio.track("Vocal").clip_slots[6].clip.file_path.endswith("Vinyl Crackle.wav")
     assert (view.focused_document_view, studio.song.view.selected_track.name) == ("Arranger", "Bass")
     view.show_view("Session")
@@ -363,17 +365,48 @@ def test_devices_need_their_scope_and_ask_only_to_replace(studio):
     ],
 )
 def test_a_failure_at_any_write_leaves_the_set_as_it_was(studio, steps):
+    fail_each_write(studio, *steps)
+
+
+def test_a_failure_after_a_replacement_keeps_the_new_instrument_and_says_so(studio):
+    with pytest.raises(fake_live.ToolError, match=r"Algorithm.*Still in the Set: Replace the instrument on Bass"):
+        studio.apply(add("Bass", "Operator", Wobble=1))
+    assert names(studio.track("Bass"))[0] == "Operator"
+
+
+def test_notes_name_the_pads_of_a_kit_that_replaces_another(studio):
+    studio.apply(add("Drums", "808 kit"), step("add_clip", "Drums/slot 8", notes="1| Ride: 1"))
+    assert studio.notes(studio.track("Drums").clip_slots[7].clip)[0][0] == 51
+
+
+def test_one_undo_takes_back_devices_from_the_browser_and_their_settings(studio):
+    studio.needs("12.4")
     before = studio.snapshot()
-    for writes in range(100):
-        studio.world.fail(None, after=writes)
-        try:
-            studio.apply(*steps)
-        except fake_live.ToolError as error:
-            assert studio.snapshot() == before, error
-        else:
-            break
-    assert 3 < writes < 99
-    assert studio.snapshot() != before
+    studio.apply(
+        add("Lead", "Long Hall"),
+        step("set", "Lead/Long Hall", mix="100%"),
+        add("Drums/C2", "Warm Tape Pad"),
+    )
+    studio.song.undo()
+    assert studio.snapshot() == before
+
+
+def test_a_device_that_the_user_adds_meanwhile_is_not_replaced_unseen(open_studio):
+    studio = open_studio(None)
+    with studio.proposing(add("track 1", "Acid Saw Bass")) as answer:
+        studio.apply(add("track 1", "Drift"))
+        waiting = next(item for item in studio.items if item["kind"] == "plan")
+        studio.request("plan/apply", id=waiting["id"], skip=[])
+        assert "The Set changed" in str(answer())
+    assert names(studio.song.tracks[0]) == ["Drift"]
+
+
+def test_a_macro_with_the_name_of_a_property_is_set_as_a_macro(studio):
+    studio.apply(add("Main", "Audio Effect Rack"))
+    rack = studio.song.master_track.devices[1]
+    studio.world.node(rack.parameters[1]).title = "Low Cut"
+    studio.apply(step("set", "Main/Audio Effect Rack", **{"low cut": 64}))
+    assert shown(rack, "Low Cut") == "64"
 
 
 def test_a_real_set_takes_a_low_cut_on_every_track(open_studio):

@@ -89,7 +89,7 @@ async def _move(draft: Draft, device: Node, destination: Destination) -> list[Ch
     # Deleting a new track would not put the device back where it came from.
     change.cover = None
     draft.remove(device)
-    device.parent, device.planned["moved"] = spot.holder, True
+    device.parent, device.moved_by = spot.holder, draft.step
     spot.devices.insert(index, device)
     return [change]
 

@@ -13,12 +13,14 @@ from ...liveset.nodes import Kind, Node, Role, SetError
 from ..action import action
 from ..arguments import Value, Values
 from ..change import Change, Journal
-from ..draft import Draft
+from ..draft import Draft, Place
+from ..importing import add_audio_clip
 from ..loading import ON_DISK, Installation, fill_pad, item_stage, load_clip, swap_sample
 from ..permissions import Risk, Scope
 from ..properties import set_values
+from ..shapes import UNMEASURED, forget_shape
 from ..signal import Spot, Stage, rack_of, require_thawed, spots
-from ..slots import free_slot
+from ..slots import free_slot, require_empty
 from .values import keep_name
 
 DEVICES = frozenset({Scope.DEVICES})
@@ -94,9 +96,15 @@ async def choose(draft: Draft, name: str, purpose: str) -> Item:
         return await library.choose(name, purpose, _SUITED[purpose])
     if not await draft.facilities.workers.run(path.is_file, "disk"):
         raise SetError(f"There is no file at {path}.")
+    return Item(ON_DISK, (str(path),), path.name, Sort.SAMPLE)
+
+
+async def _for_simpler(draft: Draft, file: Item) -> Item:
+    """Before 12.4 a Simpler takes only what the browser shows."""
     if hasattr(Live.SimplerDevice.SimplerDevice, "replace_sample"):
-        return Item(ON_DISK, (str(path),), path.name, Sort.SAMPLE)
-    for item in await library.search(path.name, 50, [Sort.SAMPLE]):
+        return file
+    path = Path(file.folders[0])
+    for item in await draft.facilities.library.search(path.name, 50, [Sort.SAMPLE]):
         if item.file == path.name and item.folders and path.parent.parts[-len(item.folders) :] == item.folders:
             return item
     raise SetError("Loading a file by its path needs Live 12.4. The user can add its folder to the browser's Places.")
@@ -121,6 +129,7 @@ async def _add(draft: Draft, item: Item, spot: Spot, values: Mapping[str, Value]
         changes = _as_clip(draft, item, holder)
         return changes + await set_values(changes[-1].target, values)
     spot.check(stage, item.name)
+    item = await _for_simpler(draft, item) if item.root == ON_DISK else item
     old = spot.instrument if stage is Stage.INSTRUMENT else None
     if old and item.sort is Sort.SAMPLE and _is_simpler(old):
         return [_new_sample(item, old), *await set_values(old, values)]
@@ -178,7 +187,8 @@ def _in_chain(draft: Draft, item: Item, spot: Spot, old: Node | None) -> Change:
         creates=True,
         overwrites=loses,
         irreversible=loses,
-        uses=tuple(node for node in (old, spot.beside) if node),
+        # A replacement must not be put off until after the track's clips, whose notes may name its pads.
+        uses=tuple(node for node in (old, old and old.track, spot.beside) if node),
         witness=item.reference,
     )
 
@@ -248,11 +258,16 @@ def _as_clip(draft: Draft, item: Item, owner: Node) -> list[Change]:
     if item.sort is not Sort.SAMPLE or not owner.track or owner.track.role is not Role.AUDIO:
         raise SetError(f"Only a sample can go in a slot, on an audio track. For {item.name}, name the track alone.")
     require_thawed(owner)
+    if item.root == ON_DISK:
+        return add_audio_clip(draft, Place(owner), Path(item.folders[0]), None)
     slot, changes = free_slot(draft, owner)
-    clip = draft.create(slot, "clip", name=item.name, is_midi_clip=False)
+    clip = draft.create(slot, "clip", name=item.name, is_midi_clip=False, **{UNMEASURED: True})
 
     async def run(journal: Journal) -> None:
+        # The browser would overwrite a clip without a word.
+        require_empty(slot)
         await load_clip(journal, item, slot, clip)
+        forget_shape(clip)
 
     text, scopes = f"New audio clip {address(clip)}", frozenset({Scope.AUDIO})
-    return [*changes, Change(clip, text, scopes, Risk.LOW, run, after=item.file, creates=True)]
+    return [*changes, Change(clip, text, scopes, Risk.LOW, run, after=item.file, creates=True, witness=item.reference)]
