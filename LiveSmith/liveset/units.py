@@ -79,7 +79,7 @@ def solve(parameter: Any, wanted: str, current: float) -> float:
     def read(value: float) -> Reading | None:
         return parse_reading(parameter.str_for_value(min(max(value, low), high)))
 
-    target = _target(word, read(current))
+    target = target_reading(word, read(current))
     if target is None:
         return _by_text(parameter, word)
     points = [(value, reading) for value in _spread(low, high, SAMPLES) if (reading := read(value))]
@@ -131,7 +131,7 @@ def _letters(text: str) -> str:
     return re.sub(r"[\s_]|-(?=[a-z])", "", text)
 
 
-def _target(word: str, now: Reading | None) -> Reading | None:
+def target_reading(word: str, now: Reading | None) -> Reading | None:
     if not (match := _RELATIVE.fullmatch(word)):
         return parse_reading(word)
     step = parse_reading(match[2] or match[3])

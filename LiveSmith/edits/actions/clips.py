@@ -1,10 +1,12 @@
 """Adding and deleting clips."""
 
 import math
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from ...liveset.clips import pad_names
+from ...liveset.clips import pad_names, span
 from ...liveset.names import address, title
 from ...liveset.nodes import Kind, Node, NotYet, Role, SetError
 from ...music.notation import parse_notes
@@ -16,52 +18,51 @@ from ..arguments import Text, Values
 from ..change import Change, Journal, confirm
 from ..deletion import deleter, destroy
 from ..draft import LAST_BEAT, Draft, Place
+from ..importing import add_audio_clip
 from ..notes import change_notes
 from ..permissions import Risk, Scope
 from ..properties import set_values
-from ..slots import free_slot
-from ..timeline import create_midi_clip, require_room
-
-
-def delete_clip(clip: Node) -> None:
-    holder = next(node for node in clip.lineage if node is not clip)
-    if holder.kind is Kind.SLOT:
-        holder.live.delete_clip()
-    else:
-        holder.live.delete_clip(clip.live)
+from ..rearrangement import Rearrangement, require_measured
+from ..shapes import UNMEASURED, Shape
+from ..slots import free_slot, track_of
+from ..timeline import create_midi_clip, delete_clip
 
 
 def add_midi_clip(draft: Draft, place: Place, length: float) -> list[Change]:
     """The last of the changes creates the clip, empty."""
     owner, time = place.owner, place.time
-    if owner.track and owner.track.role is not Role.MIDI:
-        raise SetError(f"{address(owner.track)} is an audio track, and notes need a MIDI track.")
+    if track_of(owner).role is not Role.MIDI:
+        raise SetError(f"{address(track_of(owner))} is an audio track, and notes need a MIDI track.")
     if (time or 0) + length > LAST_BEAT:
         raise SetError("That is beyond the end of Live's timeline.")
-    loop = {"looping": True, "loop_start": 0.0, "start_marker": 0.0, "loop_end": length}
-    planned = {"name": "", "is_midi_clip": True, "notes": [], **loop}
-    changes: list[Change] = []
+    shape, size = Shape.loop(0.0, length), format_length(length, draft.song.meter)
+    planned = {"name": "", "is_midi_clip": True, "notes": [], **shape.planned}
     if time is None:
-        owner, changes = free_slot(draft, owner)
-        clip = draft.create(owner, "clip", **planned)
-    else:
-        index = require_room(owner, time, time + length)
-        clip = draft.create(owner, "arrangement", index, start_time=time, end_time=time + length, **planned)
+        slot, changes = free_slot(draft, owner)
+        clip = draft.create(slot, "clip", **planned)
 
-    async def run(journal: Journal) -> None:
-        if time is None:
-            owner.live.create_clip(length)
-        live = owner.live.clip if time is None else create_midi_clip(owner.live, time, length)
-        if owner.kind is Kind.LANE:
-            clip.live = live
-            journal.lost("added a clip to a take lane")
-        else:
-            journal.created(clip, live, lambda: delete_clip(clip))
-        await confirm(lambda: abs(live.length - length) < 1e-3, "The clip came out at another length.")
+        async def run(journal: Journal) -> None:
+            slot.live.create_clip(length)
+            journal.created(clip, slot.live.clip, lambda: delete_clip(clip))
+            await _confirm_length(clip, length)
 
-    size, in_lane = format_length(length, clip.meter), owner.kind is Kind.LANE
-    text, scopes = f"New MIDI clip {address(clip)}", frozenset({Scope.MIDI})
-    return [*changes, Change(clip, text, scopes, Risk.PROTECTED, run, after=size, creates=True, irreversible=in_lane)]
+        text, scopes = f"New MIDI clip {address(clip)}", frozenset({Scope.MIDI})
+        return [*changes, Change(clip, text, scopes, Risk.PROTECTED, run, after=size, creates=True)]
+
+    async def create() -> None:
+        create_midi_clip(clip, owner, time, length)
+        await _confirm_length(clip, length)
+
+    require_measured(owner)
+    edit = Rearrangement(draft.song, draft.step)
+    edit.clear(owner, time, time + length)
+    clip = edit.add(owner, time, shape, **planned)
+    edit.make(clip, create)
+    return [edit.change(clip, f"New MIDI clip {address(clip)}", edit.picture(time, time + length), after=size)]
+
+
+async def _confirm_length(clip: Node, length: float) -> None:
+    await confirm(lambda: abs(clip.live.length - length) < 1e-3, "The clip came out at another length.")
 
 
 def fitting_length(notes: list[Note], bar: float) -> float:
@@ -70,21 +71,43 @@ def fitting_length(notes: list[Note], bar: float) -> float:
     return max(1, math.ceil(end / bar - EPSILON / bar)) * bar
 
 
+def _audio_file(text: str) -> Path:
+    """Windows puts quotes round a copied path."""
+    path = Path(os.path.expanduser(text.strip().strip("\"'")))  # noqa: PTH111  # Path's own raises for ~unknown.
+    if not path.is_absolute() or not os.path.isfile(path):  # noqa: PTH113  # Path's own raises for too long a name.
+        raise SetError(f'There is no file at "{text}". Give its full path, from the root of the disk.')
+    return path
+
+
 @action(
     "add_clip",
-    "a MIDI clip at Bass/slot 2, Bass/@9, or Bass (its first free slot). length: bars; by default it fits the notes.",
-    scopes={Scope.MIDI, Scope.STRUCTURE},
+    "at Bass/slot 2, Bass/@9, or Bass (its first free slot). length: bars; by default it fits the notes. "
+    "file: an audio file's full path.",
+    scopes={Scope.MIDI, Scope.AUDIO, Scope.STRUCTURE},
     risk=Risk.PROTECTED,
+    details="In the Arrangement it replaces what lies under it, but audio with no length stops at the next clip. "
+    "Further keys as for set.",
 )
 @dataclass(frozen=True)
 class AddClip:
     at: str
     notes: Text = ""
     length: str = ""
+    file: str = ""
     values: Values = field(default_factory=dict)
 
     async def plan(self, draft: Draft) -> list[Change]:
-        place, meter = draft.place(self.at), draft.song.meter
+        place = draft.place(self.at)
+        if not self.file:
+            return await self._midi(draft, place)
+        if self.notes:
+            raise SetError("A clip holds notes or a file, not both.")
+        path = await draft.facilities.workers.run(lambda: _audio_file(self.file))
+        changes = add_audio_clip(draft, place, path, draft.length(self.length) if self.length else None)
+        return changes + await set_values(changes[-1].target, self.values)
+
+    async def _midi(self, draft: Draft, place: Place) -> list[Change]:
+        meter = draft.song.meter
         try:
             pads: Mapping[int, str] = pad_names(place.owner.track)
         except NotYet:
@@ -120,4 +143,10 @@ class AddClip:
 async def _delete(draft: Draft, clip: Node) -> list[Change]:
     if clip.parent and clip.parent.kind is Kind.LANE:
         raise SetError(f"Live's API cannot delete a take such as {title(clip)}. The user can, with the Delete key.")
-    return [await destroy(draft, clip, lambda: delete_clip(clip))]
+    drawn = clip.collection == "arrangement" and not any(UNMEASURED in each.planned for each in clip.siblings)
+    change = await destroy(draft, clip, lambda: delete_clip(clip))
+    if drawn:
+        edit = Rearrangement(draft.song)
+        edit.mark_removed(clip, *span(clip))
+        change.timeline = edit.picture(*span(clip))
+    return [change]

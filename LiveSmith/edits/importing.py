@@ -1,0 +1,105 @@
+"""Audio clips from files. Only Live knows how long one comes out, since it may or may not warp it."""
+
+from pathlib import Path
+from typing import Any
+
+from ..liveset.clips import span
+from ..liveset.fingerprint import fingerprint
+from ..liveset.names import address, title
+from ..liveset.nodes import Kind, Node, Role, SetError
+from ..music.time import bar_length, format_length
+from .change import Change, Journal
+from .draft import LAST_BEAT, Draft, Place
+from .permissions import Risk, Scope
+from .rearrangement import Rearrangement, overlapping, require_measured
+from .shapes import SLIVER, UNMEASURED, Shape, extent, forget_shape, reshape, shape_now, sized, unwarped
+from .slots import free_slot, require_empty, scratch_slot, track_of
+from .timeline import discard, import_at, import_audio, occupants, parking, put
+
+
+def add_audio_clip(draft: Draft, place: Place, path: Path, length: float | None) -> list[Change]:
+    """The last of the changes creates the clip."""
+    if track_of(place.owner).role is not Role.AUDIO:
+        raise SetError(f"{address(track_of(place.owner))} is a MIDI track, and a file needs an audio track.")
+    if place.time is not None:
+        return [_in_arrangement(draft, place.owner, place.time, path, length)]
+    slot, changes = free_slot(draft, place.owner)
+    clip = draft.create(slot, "clip", **_planned(path))
+
+    async def run(journal: Journal) -> str:
+        require_empty(slot)
+        journal.undo(lambda: discard(clip), lambda: fingerprint(clip))
+        await import_audio(clip, lambda: slot.live.create_audio_clip(str(path)), lambda: slot.live.clip)
+        if length:
+            await reshape(clip.live, sized(clip, shape_now(clip), _available(clip, length)))
+        return _measured(clip, path)
+
+    text, scopes = f"New audio clip {address(clip)}", frozenset({Scope.AUDIO})
+    return [*changes, Change(clip, text, scopes, Risk.PROTECTED, run, after=path.name, creates=True, witness=path)]
+
+
+def _in_arrangement(draft: Draft, row: Node, start: float, path: Path, length: float | None) -> Change:
+    require_measured(row)
+    edit, room = Rearrangement(draft.song, draft.step), length
+    if room:
+        edit.clear(row, start, start + room)
+    else:
+        following = overlapping(row, start, LAST_BEAT)[:1]
+        room = span(following[0])[0] - start if following else LAST_BEAT - start
+        if following and room < SLIVER:
+            raise SetError(f"{title(following[0])} is in the way. Choose a free place, or give a length to replace.")
+    drawn = length or min(room, bar_length(draft.song.meter))
+    clip = edit.add(row, start, Shape.loop(0, drawn), name=path.stem)
+    picture = edit.picture(start, start + drawn)
+    forget_shape(clip)
+    clip.planned |= _planned(path)
+
+    async def create() -> None:
+        if row.kind is Kind.LANE:
+            await _check_take_fits(row, path, start)
+        # A paste of unknown length could cover anything, so on a track the clip arrives beyond all others.
+        arrival = (
+            parking(row.live, start) if row.kind is Kind.TRACK and occupants(row.live, start, LAST_BEAT) else start
+        )
+        await import_at(clip, row.live, str(path), arrival)
+        beats = _available(clip, length) if length else min(room, extent(clip.live))
+        await put(clip, row.live, start, shape_now(clip).part(0, beats))
+
+    edit.make(clip, create)
+    warning = (
+        "" if length or start + room >= LAST_BEAT else "If the file is longer than the gap, it ends at the next clip."
+    )
+    change = edit.change(clip, f"New audio clip {address(clip)}", picture, after=path.name, warning=warning)
+    place_it = change.run
+
+    async def run(journal: Journal) -> str:
+        await place_it(journal)
+        return _measured(clip, path)
+
+    change.run = run
+    return change
+
+
+async def _check_take_fits(lane: Node, path: Path, start: float) -> None:
+    """A take can be neither moved nor deleted, so the file is first tried in a slot."""
+    if occupants(lane.live, start, LAST_BEAT):
+        with scratch_slot(track_of(lane)) as slot:
+            trial = Node(Kind.CLIP, lane, "clip")
+            await import_audio(trial, lambda: slot.create_audio_clip(str(path)), lambda: slot.clip)
+            if occupants(lane.live, start, start + shape_now(trial).beats):
+                raise SetError("The whole file would run into the lane's next take. Use another lane.")
+
+
+def _planned(path: Path) -> dict[str, Any]:
+    return {"name": path.stem, "is_midi_clip": False, UNMEASURED: True}
+
+
+def _available(clip: Node, beats: float) -> float:
+    """Unwarped audio ends with its file."""
+    return min(beats, shape_now(clip).beats) if unwarped(clip.live) else beats
+
+
+def _measured(clip: Node, path: Path) -> str:
+    forget_shape(clip)
+    size = format_length(shape_now(clip).beats, clip.root.meter)
+    return f"{path.name}, {size}, {'unwarped' if unwarped(clip.live) else 'warped'}"
