@@ -44,7 +44,7 @@ def stairs(points: Sequence[Point]) -> list[Point]:
 
 async def _create(envelope: Any, points: Sequence[Point]) -> None:
     for index, (time, value) in enumerate(points, 1):
-        envelope.create_event(Live.Envelope.EnvelopeEvent(time, value))
+        envelope.create_event(Live.Envelope.EnvelopeEvent(time, value))  # type: ignore[call-arg]
         if index % _BATCH == 0:
             await breathe()
 

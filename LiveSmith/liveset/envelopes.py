@@ -1,13 +1,13 @@
 """Reads the automation of Session clips, the only automation that a script can see."""
 
 from bisect import bisect_right
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any
 
 from ..host.tasks import breathe
 from ..music.time import format_position
 from .clips import BATCH, in_seconds, region
-from .names import address
+from .names import address, listing
 from .nodes import Kind, Node, Role, alive
 from .units import readout
 
@@ -23,19 +23,19 @@ ROUGHLY = 0.02
 """Of a parameter's range: what a description may leave out."""
 
 
-async def parameters_within(owner: Node) -> AsyncIterator[Node]:
-    """Of a track, device or parameter: all that exist, at any depth."""
+async def parameters_within(owner: Node, test: Callable[[Any], object]) -> AsyncIterator[Node]:
+    """Those of a track, device or parameter, at any depth, whose object in Live passes the test."""
     for node in (owner, *owner.descend()):
         if not node.exists:
             continue
-        if node.kind is Kind.PARAMETER:
-            yield node
-        elif node.kind is Kind.DEVICE:
-            for parameter in node.children("parameters"):
-                yield parameter
+        found = [node] if node.kind is Kind.PARAMETER else []
+        if node.kind is Kind.DEVICE and any(map(test, node.live.parameters)):
+            found = node.children("parameters")
         elif node.kind in (Kind.TRACK, Kind.CHAIN):
-            for control in _mixer_controls(node):
-                yield control
+            found = _mixer_controls(node)
+        for parameter in found:
+            if test(parameter.live):
+                yield parameter
         await breathe()
 
 
@@ -57,8 +57,8 @@ async def envelopes(clip: Node) -> list[tuple[Node, Any]]:
     if not _may_have_any(clip):
         return []
     track = clip.track or Node(Kind.TRACK, clip.root, "tracks", clip.live.canonical_parent.canonical_parent)
-    pairs = [(each, clip.live.automation_envelope(each.live)) async for each in parameters_within(track)]
-    return [(parameter, envelope) for parameter, envelope in pairs if alive(envelope)]
+    automated = parameters_within(track, lambda live: alive(clip.live.automation_envelope(live)))
+    return [(parameter, clip.live.automation_envelope(parameter.live)) async for parameter in automated]
 
 
 def extent(clip: Node) -> tuple[float, float]:
@@ -78,6 +78,11 @@ def bend(event: Any) -> tuple[float, ...]:
     return () if (shape.x1, shape.x2) == (shape.y1, shape.y2) else (shape.x1, shape.y1, shape.x2, shape.y2)
 
 
+def _leaving(envelope: Any, time: float) -> float:
+    """Traced back along the slope, or a fade from silence would seem to start at -70 dB."""
+    return float(round(2 * envelope.value_at_time(time + EDGE) - envelope.value_at_time(time + 2 * EDGE), 6))
+
+
 async def trace(envelope: Any, start: float, end: float) -> list[Point]:
     """Its course, read at its breakpoints where those tell all, and otherwise on a grid of sixteenths or coarser."""
     listed = events(envelope)
@@ -85,9 +90,9 @@ async def trace(envelope: Any, start: float, end: float) -> list[Point]:
     if listed is None or len(times) > MOST_SAMPLES or any(map(bend, listed)):
         gap = 0.25 * (1 + (end - start) * 4 // (MOST_SAMPLES + 1))
         times = {start + gap * index for index in range(1, int((end - start - EDGE) / gap) + 1)}
-    points = [(start, envelope.value_at_time(start + EDGE))]
+    points = [(start, _leaving(envelope, start))]
     for index, time in enumerate(sorted(times), 1):
-        points += [(time, envelope.value_at_time(time)), (time, envelope.value_at_time(time + EDGE))]
+        points += [(time, envelope.value_at_time(time)), (time, _leaving(envelope, time))]
         if index % BATCH == 0:
             await breathe()
     return [*points, (end, envelope.value_at_time(end))]
@@ -145,12 +150,12 @@ def simplified(points: Sequence[Point], tolerance: float, most: int) -> list[Poi
 def spelled(points: Sequence[Point], parameter: Node, clip: Node, most: int = MOST_SHOWN) -> str:
     """In the form that `automate` takes."""
     live = parameter.live
-    shown = simplified(points, (live.max - live.min) * ROUGHLY, most)
+    shown = simplified(points, (live.max - live.min) * ROUGHLY, MOST_SHOWN)
     words = [
         f"{readout(live, min(max(value, live.min), live.max))} @{format_position(time, clip.meter).removesuffix('|1')}"
         for time, value in shown
     ]
-    return ", ".join(dict.fromkeys(words)) + (" (in outline)" if len(shown) == most else "")
+    return listing(dict.fromkeys(words), most) + (" (in outline)" if len(shown) == MOST_SHOWN else "")
 
 
 def short_address(parameter: Node) -> str:

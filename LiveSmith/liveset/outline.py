@@ -6,12 +6,16 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
+import Live
+
 from ..host.tasks import breathe
 from ..music.notes import EPSILON, pitch_name
 from ..music.time import bar_length, format_length
 from .clips import pad_names, span
+from .fingerprint import dependents
 from .names import bar, count, labels, listing, tidy
 from .nodes import Kind, Node, Role, alive
+from .routing import NOWHERE
 from .units import readout
 
 FULL = 40
@@ -77,12 +81,47 @@ async def track_line(track: Node, name: str, full: bool = True) -> str:
     parts = [" ".join(role + levels(track, full) + switches(track))]
     if full:
         parts += [await _devices(track), _pads(track), _session(track), _arrangement(track), _routing(track)]
-    indent = " " * _depth(track.live) if track.collection == "tracks" else ""
+        parts += [await _vacancy(track), _silence(track)]
+    indent = " " * len(groups(track.live)) if track.collection == "tracks" else ""
     return f"{indent}{name}: {'; '.join(part for part in parts if part) or '0 dB'}"
 
 
-def _depth(live: Any) -> int:
-    return 1 + _depth(live.group_track) if live.is_grouped else 0
+async def _vacancy(track: Node) -> str:
+    """A bus looks empty too, but deleting it would silence other tracks."""
+    if not track.holds_clips or track.children("devices") or track.clips:
+        return ""
+    if any(lane.children("arrangement") for lane in track.children("lanes")):
+        return ""
+    return "no clips, but other tracks are routed through it" if await dependents(track) else "empty"
+
+
+def _silence(track: Node) -> str:
+    """Causes that the rest of its line does not show."""
+    if not track.holds_clips:
+        return ""
+    live = track.live
+    # One pad that is off does not silence a kit, so only racks without pads are opened.
+    devices = track.children("devices")
+    racks = [each for each in devices if each.live.can_have_chains and not each.live.can_have_drum_pads]
+    devices = devices + [each for rack in racks for chain in rack.inside for each in chain.inside]
+    off = [each for each in devices if not each.live.is_active]
+    sources = [each for each in off if each.live.type == Live.Device.DeviceType.instrument]
+    unrouted = live.output_routing_type.category == NOWHERE
+    causes = {
+        "another track is soloed": live.muted_via_solo,
+        "its group is muted": any(group.mute for group in groups(live)),
+        f"{tidy(sources[0].name) if sources else ''} is off": sources,
+        "no instrument": unrouted and live.has_midi_output and track.clips,
+        "output is sends only": unrouted and live.has_audio_output,
+        "monitor In hides its clips": live.current_monitoring_state == 0 and track.clips,
+    }
+    found = [cause for cause, holds in causes.items() if holds]
+    return f"unheard: {', '.join(found)}" if found else ""
+
+
+def groups(live: Any) -> list[Any]:
+    """Those that hold a track, from the inside out."""
+    return [live.group_track, *groups(live.group_track)] if live.is_grouped else []
 
 
 def _mark(parameter: Any) -> str:

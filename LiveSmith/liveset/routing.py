@@ -11,7 +11,7 @@ from .nodes import Kind, Node, Role, alive
 COMPRESSOR = "Compressor2"
 """The class of the one device whose sidechain a script can route."""
 # Of Live.Track.RoutingTypeCategory.
-MAIN, GROUP = 3, 5
+MAIN, GROUP, NOWHERE = 3, 5, 6
 MOST_CHOICES = 40
 _SYNONYMS = {
     "none": ("noinput", "nooutput", "sendsonly"),
@@ -33,11 +33,11 @@ class Chooser:
         return getattr(self.owner.live, f"{self.side}_routing_{menu}")
 
     def offered(self, menu: str) -> list[Any]:
-        """Main is never offered as an input, because choosing it from a script crashes Live."""
-        choices = list(getattr(self.owner.live, f"available_{self.side}_routing_{menu}s"))
-        if (self.side, menu) == ("input", "type"):
-            return [choice for choice in choices if not self.leads_to(choice, self.owner.root.children("main")[0])]
-        return choices
+        return list(getattr(self.owner.live, f"available_{self.side}_routing_{menu}s"))
+
+    def is_safe(self, choice: Any) -> bool:
+        """Choosing Main as an input from a script crashes Live."""
+        return self.side == "output" or not self.leads_to(choice, self.owner.root.children("main")[0])
 
     def choose(self, menu: str, choice: Any) -> None:
         setattr(self.owner.live, f"{self.side}_routing_{menu}", choice)
@@ -45,7 +45,10 @@ class Chooser:
     @property
     def ready(self) -> bool:
         """A new track's menus hold one blank entry at first, for seconds if Live is busy."""
-        return self.owner.exists and any(choice.display_name for choice in self.offered("type"))
+        if not self.owner.exists:
+            return False
+        choices = getattr(self.owner.live, f"available_{self.side}_routing_types")
+        return len(choices) > 1 or any(choice.display_name for choice in choices)
 
     def leads_to(self, choice: Any, track: Node) -> bool:
         """Names repeat and are translated, so they are no guide."""
@@ -63,6 +66,7 @@ class Chooser:
             known.get(choice.attached_object._live_ptr if alive(choice.attached_object) else None)
             or tidy(choice.display_name)
             for choice in self.offered("type")
+            if self.is_safe(choice)
         ]
 
     def channel_names(self) -> list[str]:

@@ -18,6 +18,7 @@ from ..lom.envelopes import Envelope
 from ..lom.groove import Groove
 from ..lom.midi_clip import MidiClip
 from ..lom.track import Kind
+from ..lom.values import f32
 
 State = Mapping[str, Any]
 Points = tuple[tuple[float, float], ...]
@@ -137,7 +138,7 @@ def _fill_clips(track: Any, saved: SavedTrack, grooves: Mapping[str | None, Groo
             made.groove = grooves[source.groove]
         if source.envelopes:
             made.envelopes = tuple(
-                Envelope(made, parameter=_parameter(track, target), points=points)
+                Envelope(made, parameter=_parameter(track, target), points=tuple((t, f32(v)) for t, v in points))
                 for target, points in source.envelopes.items()
             )
         return made

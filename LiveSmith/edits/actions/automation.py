@@ -21,6 +21,7 @@ from ..draft import Draft
 from ..envelopes import backup, draw, restore, verify
 from ..permissions import Risk, Scope, scope_of
 from ..pictures import Curve
+from ..slots import require_thawed, track_of
 
 MOST_VALUES = 256
 MOST_DRAWN = 96
@@ -69,7 +70,7 @@ async def _lane(clip: Node, parameter: Node, plays: Span) -> Lane:
     return lanes[clip, parameter]
 
 
-def _parameter(track: Node, text: str) -> Node:
+def _parameter(track: Node, text: str, step: int) -> Node:
     """A fader, an address from the track or from the top, or just a name that one of the track's devices has."""
     if control := mixer_control(track, fold(text)):
         return control
@@ -78,7 +79,7 @@ def _parameter(track: Node, text: str) -> Node:
             found = find(start, text, Kind.PARAMETER)
             if found.track is track:
                 return found
-    devices = [node for node in track.descend() if node.kind is Kind.DEVICE]
+    devices = [node for node in track.descend() if node.kind is Kind.DEVICE and (node.made_by or 0) <= step]
     if named := [parameter for device in devices for parameter in parameters_named(device, fold(text))]:
         return only([parameter for parameter in named if fold(parameter.name) == fold(text)] or named, text)
     words = [word[:4] for word in re.findall(r"\w{3,}", fold(text))]
@@ -156,7 +157,6 @@ def _write(lane: Lane, points: list[Point], plays: Span) -> Change:
     exact = lane.original is None or lane.saved is not None
     old = lane.points or [(time, parameter.get("value")) for time in plays]
     change = _change(lane, "Automate", _spliced(old, points), plays, exact)
-    clip.planned["has_envelopes"] = True
 
     async def run(journal: Journal) -> str:
         envelope = lane.envelope
@@ -199,8 +199,7 @@ def _check(clip: Node, clearing: bool) -> None:
         )
     if in_seconds(clip) and not clearing:
         raise SetError(f"{title(clip)} is unwarped, so Live would not play an envelope. Switch its warping on first.")
-    if clip.track and clip.track.exists and clip.track.live.is_frozen:
-        raise SetError(f"{title(clip.track)} is frozen. The user must unfreeze it first.")
+    require_thawed(track_of(clip))
 
 
 @action(
@@ -228,23 +227,25 @@ class Automate:
         changes = []
         for clip in draft.targets(self.at, Kind.CLIP):
             _check(clip, self.shape == "clear")
-            changes += await self._plan(clip)
+            changes += await self._plan(clip, draft.step)
             await breathe()
         return changes
 
-    async def _plan(self, clip: Node) -> list[Change]:
+    async def _plan(self, clip: Node, step: int) -> list[Change]:
         plays = extent(clip)
         span = parse_range(self.bars, clip) if self.bars else plays
         if span[0] < plays[0] - EPSILON or span[1] > plays[1] + EPSILON:
             start, end = (format_position(time, clip.meter) for time in plays)
             raise SetError(f"{title(clip)} plays its own bars {start}-{end}. Stay within them, or lengthen its loop.")
         marks = self._marks(clip)
+        if marks:
+            clip.planned["has_envelopes"] = True
 
         async def changes() -> list[Change]:
             if self.parameter.strip() == "*" and not marks:
                 parameters = [parameter for parameter, _ in await envelopes(clip)]
             else:
-                parameters = [_parameter(clip.track or clip, self.parameter)]
+                parameters = [_parameter(track_of(clip), self.parameter, step)]
             found = []
             for parameter in parameters:
                 if marks and not parameter.live.is_enabled:
@@ -259,7 +260,7 @@ class Automate:
         try:
             return await changes()
         except NotYet as waiting:
-            on_mixer = mixer_control(clip.track or clip, fold(self.parameter))
+            on_mixer = mixer_control(track_of(clip), fold(self.parameter))
             scopes = frozenset({scope_of(clip), Scope.MIXER if on_mixer else Scope.DEVICES})
             text, after = f"Automate {self.parameter} in {title(clip)}", ", ".join(self.values)[:300] or "no envelope"
             return [Change(clip, text, scopes, Risk.PROTECTED, after=after, uses=(waiting.node,), expand=changes)]

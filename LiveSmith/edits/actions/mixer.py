@@ -1,5 +1,7 @@
 """The mixer's switches, and handing controls back to their automation. Its faders are parameters like any other."""
 
+from dataclasses import replace
+
 from ...liveset.describe import CROSSFADE, MONITORING
 from ...liveset.envelopes import parameters_within
 from ...liveset.fingerprint import setting
@@ -79,18 +81,20 @@ def crossfade(track: Node, value: Value) -> list[Change]:
     mixer.planned["name"] = "crossfade"
     codec = choice(*CROSSFADE)
     side = codec.parse("none" if fold(str(value)) in ("off", "false") else value)
-    return [assign(mixer, "", "crossfade_assign", side, lambda index: codec.show(index).title())]
+    change = assign(mixer, "", "crossfade_assign", side, lambda index: codec.show(index).title())
+    return [replace(change, target=track)]
 
 
 @prop("automation", Kind.SONG, Kind.TRACK, Kind.DEVICE, Kind.PARAMETER, hint="true re-enables it where overridden")
 async def automation(node: Node, value: Value) -> list[Change]:
     if not truth(value):
         raise SetError("Automation is overridden by setting a value. This only takes true, to re-enable it.")
+    if not node.root.live.re_enable_automation_enabled:
+        return []
     return [
         _re_enable(parameter)
         for owner in (node.all_tracks if node.kind is Kind.SONG else [node])
-        async for parameter in parameters_within(owner)
-        if parameter.live.automation_state == AUTOMATION_OVERRIDDEN
+        async for parameter in parameters_within(owner, lambda live: live.automation_state == AUTOMATION_OVERRIDDEN)
     ]
 
 

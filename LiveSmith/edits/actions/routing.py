@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import dataclass
 from typing import Any
 
-from ...host.tasks import until
+from ...host.tasks import breathe, until
 from ...liveset.address import find
 from ...liveset.fingerprint import AUTOMATION_PLAYS
 from ...liveset.names import address, fold, listing, tidy
@@ -29,11 +29,14 @@ class Route:
     channel: str
 
     def entry(self, chooser: Chooser) -> Any:
-        offered = chooser.offered("type")
-        fixed = [choice for choice in offered if not alive(choice.attached_object)]
+        offered = [(choice, choice.attached_object) for choice in chooser.offered("type")]
+        fixed = [choice for choice, attached in offered if not alive(attached) and chooser.is_safe(choice)]
         if (index := match([choice.display_name for choice in fixed], self.name)) is not None:
             return fixed[index]
-        return next((choice for choice in offered if self.track and chooser.leads_to(choice, self.track)), None)
+        if self.track is None:
+            return None
+        likely = (choice for choice, attached in offered if not alive(attached) or attached == self.track.live)
+        return next((choice for choice in likely if chooser.leads_to(choice, self.track)), None)
 
     def require_entry(self, chooser: Chooser) -> Any:
         if (choice := self.entry(chooser)) is None:
@@ -72,7 +75,8 @@ def _identity(choice: Any) -> object:
 
 
 def _entry(chooser: Chooser, identity: object) -> Any:
-    return next((choice for choice in chooser.offered("type") if _identity(choice) == identity), None)
+    found = (choice for choice in chooser.offered("type") if _identity(choice) == identity)
+    return next(filter(chooser.is_safe, found), None)
 
 
 def _channel(chooser: Chooser, name: str) -> Any:
@@ -92,6 +96,7 @@ async def _connect(journal: Journal, chooser: Chooser, route: Route) -> None:
     await confirm(lambda: all(each.ready for each in menus), "Live has not listed the new track's routing.", LISTING)
     if route.track:
         await until(lambda: route.entry(chooser) is not None, SETTLING)
+    await breathe()
     old = _setting(chooser)
 
     def record() -> None:

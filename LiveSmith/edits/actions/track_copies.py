@@ -8,18 +8,19 @@ from ...host.tasks import breathe
 from ...liveset.clips import notes_of
 from ...liveset.names import address, count
 from ...liveset.nodes import Kind, Node, NotYet, SetError
+from ...liveset.outline import groups
 from ..change import Change, Journal, confirm
 from ..deletion import holdings
 from ..draft import Draft
 from ..permissions import Risk, members, scopes_with_contents
 from ..relocation import COPIERS, Destination, relocates
+from ..slots import likeness
 from .tracks import delete_track
 
-_TIMES = ("looping", "loop_start", "loop_end", "start_marker", "end_marker", "length")
 _INHERITED = {
     Kind.TRACK: ("color", "mute", "solo", "is_frozen"),
     Kind.DEVICE: ("type", "class_name", "class_display_name", "can_have_chains", "can_have_drum_pads"),
-    Kind.CLIP: ("color", "muted", "is_midi_clip", "warping", "has_envelopes", "start_time", "end_time", *_TIMES),
+    Kind.CLIP: ("color", "start_time", "end_time"),
 }
 """What later steps may need to know of a copy before it exists. For the rest, they wait until it does."""
 
@@ -27,7 +28,7 @@ Pair = tuple[Node, Node]
 
 
 async def _traits(source: Node) -> dict[str, Any]:
-    traits: dict[str, Any] = {"name": source.name}
+    traits = likeness(source) if source.kind is Kind.CLIP else {"name": source.name}
     for attribute in _INHERITED.get(source.kind, ()):
         with contextlib.suppress(NotYet, RuntimeError):  # Live raises for what does not apply to the object.
             traits[attribute] = source.get(attribute)
@@ -55,10 +56,6 @@ async def _sketch_contents(source: Node, twin: Node, pairs: list[Pair]) -> None:
         await _sketch_contents(slot, twin_slot, pairs)
 
 
-def _groups(track: Any) -> list[Any]:
-    return [track.group_track, *_groups(track.group_track)] if track.is_grouped else []
-
-
 @relocates(COPIERS, Kind.TRACK)
 async def _duplicate(draft: Draft, track: Node, destination: Destination) -> list[Change]:
     if track.collection != "tracks":
@@ -81,7 +78,7 @@ async def _duplicate(draft: Draft, track: Node, destination: Destination) -> lis
 
     async def run(journal: Journal) -> str:
         song = draft.song.live
-        folded = [group for group in _groups(track.live) if group.fold_state]
+        folded = [group for group in groups(track.live) if group.fold_state]
         before = len(song.tracks)
         song.duplicate_track(track.live_index)
         added = len(song.tracks) - before

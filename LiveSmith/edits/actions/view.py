@@ -8,7 +8,7 @@ import Live
 
 from ...liveset.names import title
 from ...liveset.nodes import Kind, Node, SetError
-from ...liveset.outline import is_recording
+from ...liveset.outline import groups, is_recording
 from ..action import action
 from ..change import Change, Journal, confirm
 from ..draft import Draft
@@ -35,10 +35,8 @@ def _settings(node: Node) -> Iterator[Setting]:
     view = node.root.live.view
     match node.kind:
         case Kind.TRACK:
-            track = node.live
-            while node.collection == "tracks" and track.is_grouped:
-                track = track.group_track
-                yield track, "fold_state", False
+            for group in groups(node.live) if node.collection == "tracks" else ():
+                yield group, "fold_state", False
             yield view, "selected_track", node.live
         case Kind.SCENE:
             yield view, "selected_scene", node.live
