@@ -101,7 +101,7 @@ class Catalogue:
         """In a line, spaces surround the name's words and slashes those of its folders. The item itself comes last."""
         self.has_devices |= shelf.root in FILE_ROOTS
         self._folders.append((shelf.root, tuple(shelf.path)))
-        around = " ".join((shelf.root, *shelf.path))
+        around = " ".join((shelf.root.replace("instruments", "instrument synth"), *shelf.path))
         tags = {sort: "/".join(words(f"{around} {_TAGS.get(Sort(sort), sort)}")) for sort in set(shelf.sorts) if sort}
         for position, (name, sort) in enumerate(zip(shelf.names, shelf.sorts, strict=True)):
             if sort:

@@ -28,7 +28,13 @@ MOMENT = 1.0
 """Seconds for which a search waits for a first reading before it answers from a part."""
 _CANDIDATES = 40
 _OFFERS = 10
-_USUAL = {"eq": "EQ Eight", "equalizer": "EQ Eight", "equaliser": "EQ Eight", "filter": "Auto Filter"}
+_USUAL = {
+    **dict.fromkeys(("eq", "equalizer", "equaliser"), "EQ Eight"),
+    "filter": "Auto Filter",
+    "distortion": "Saturator",
+    "drums": "kit",
+}
+"""What a word means where the ranking alone would give something else, such as an empty Drum Rack."""
 
 
 class Library:
@@ -105,15 +111,15 @@ class Library:
         text, catalogue = text.strip(), self._catalogue
         if text.partition("/")[0] in DEVICE_ROOTS + FILE_ROOTS and "/" in text:
             return await catalogue.filed_as(text)
-        if usual := await catalogue.search(_USUAL[text.lower()], 1, [Sort.DEVICE]) if text.lower() in _USUAL else []:
-            return usual[0]
+        text = _USUAL.get(text.lower(), text)
         wanted = words(stem(text))
         if not wanted:
             return None
         found = await catalogue.search(text, _CANDIDATES) + await catalogue.search(text, _CANDIDATES, [Sort.SAMPLE])
         exact = [item for item in found if item.file == text] + [item for item in found if words(item.name) == wanted]
         # A whole word of the name must be there, unless a device is being abbreviated.
-        near = [item for item in found if item.sort is Sort.DEVICE or set(wanted) & set(words(item.name))]
+        short = len(max(wanted, key=len)) < 3
+        near = [it for it in found if (it.sort is Sort.DEVICE and not short) or set(wanted) & set(words(it.name))]
         near = [item for item in near if item.sort is not Sort.SAMPLE or suits(item) or "sample" in wanted]
         return min(exact or near, key=lambda item: not suits(item), default=None)
 

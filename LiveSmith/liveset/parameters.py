@@ -27,6 +27,7 @@ _OTHERWISE = {
     ),
     "resonance|filter resonance|filter res": ("filter res", "lp res", "filter 1 res", "f 1 res", "res"),
     "gain|output|output gain|volume|level": ("output", "output gain", "volume", "gain", "input gain"),
+    "on|power": ("device on",),
     "makeup gain": ("makeup", "output"),
     "input gain": ("gain",),
     "pan": ("balance", "panorama"),

@@ -111,6 +111,15 @@ def test_a_new_track_with_a_909_kit_plays_lanes_by_name(studio):
     assert [note[:2] for note in studio.notes(track.clip_slots[0].clip)] == [(36, beat) for beat in range(4)]
 
 
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [("drums", "808 Core Kit"), ("lead synth", "Hollow Square Lead"), ("piano", "Soft Electric Piano")],
+)
+def test_loose_words_give_something_that_sounds(studio, words, name):
+    studio.apply(step("add_track", name="New", instrument=words))
+    assert names(studio.track("New")) == [name]
+
+
 def test_a_missing_kit_makes_no_track_and_offers_the_others(open_studio):
     studio = open_studio(installation=1)
     studio.call("find", query="909 kit")
@@ -192,6 +201,7 @@ def test_a_low_cut_leaves_the_bands_that_are_at_work(studio):
         ("EQ Three", "Low Gain", "-6 dB", "GainLo: 0.0 dB → -6.0 dB"),
         ("Auto Filter", "high pass", "200 Hz", "→ 200 Hz"),
         ("Arpeggiator", "rate", "1/16", "Synced Rate: 1/8 → 1/16"),
+        ("Drift", "enabled", False, "Device On: On → Off"),
         ("Meld", "on", False, "On → Off"),
     ],
 )

@@ -35,7 +35,8 @@ PADS = 128
     scopes={Scope.DEVICES, Scope.AUDIO, Scope.STRUCTURE},
     risk=Risk.PROTECTED,
     details="An instrument replaces the one that is there. A sample (or an audio file's full path) goes into the "
-    "Simpler that is there, or a new one, or on an audio track or its slot becomes a Session clip. "
+    "Simpler that is there, or a new one, or on an audio track or its slot becomes a Session clip, "
+    "which copy can lay out. "
     'A device as the address means after it. "rename" names the new device.',
 )
 @dataclass(frozen=True)
