@@ -58,6 +58,7 @@ def test_of_two_tracks_with_one_name_the_right_one_is_chosen(studio):
         (step("set", "Vocal", input="Master > Post FX"), "Resampling"),
         (step("set", "Vocal", input="Guitar"), "its choices: Ext. In, Resampling, Drums, Bass"),
         (step("set", "Vocal", input="Drums > Snare"), "Its channels: Pre FX, Post FX, Post Mixer"),
+        (step("set", "Vocal", input="Drums/Kick"), 'Or give just "Drums"'),
         (step("set", "Vocal", input=""), "Name a track"),
         (step("set", "Vocal", output="Vocal"), "itself"),
         (step("set", "Synths", input="Drums"), "group track has no input"),

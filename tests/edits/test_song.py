@@ -128,7 +128,7 @@ def test_showing_an_empty_slot_or_main_changes_nothing_in_the_set(studio):
     before = studio.snapshot()
     studio.apply(step("show", "Lead/slot 7"))
     assert studio.song.view.highlighted_clip_slot == studio.track("Lead").clip_slots[6]
-    studio.apply(step("show", "Main", view="arrangement"))
+    studio.apply(step("show", "Main"), step("show", view="arrangement"))
     assert studio.song.view.selected_track == studio.song.master_track
     assert visible(studio, "Arranger")
     assert studio.snapshot() == before

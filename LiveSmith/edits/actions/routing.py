@@ -50,7 +50,8 @@ class Route:
         offered = chooser.offered("channel")
         if (index := match([choice.display_name for choice in offered], self.channel)) is None:
             names = listing(chooser.channel_names(), MOST_CHOICES)
-            raise SetError(f'{self.name} has no channel "{self.channel}". Its channels: {names}.')
+            source = address(self.track) if self.track else self.name
+            raise SetError(f'{source} has no channel "{self.channel}". Its channels: {names}. Or give just "{source}".')
         return offered[index]
 
 

@@ -28,7 +28,7 @@ Pair = tuple[Node, Node]
 
 
 async def _traits(source: Node) -> dict[str, Any]:
-    traits = likeness(source) if source.kind is Kind.CLIP else {"name": source.name}
+    traits: dict[str, Any] = likeness(source) if source.kind is Kind.CLIP else {"name": source.name}
     for attribute in _INHERITED.get(source.kind, ()):
         with contextlib.suppress(NotYet, RuntimeError):  # Live raises for what does not apply to the object.
             traits[attribute] = source.get(attribute)
