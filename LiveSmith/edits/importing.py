@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+import Live
+
 from ..liveset.clips import span
 from ..liveset.fingerprint import fingerprint
 from ..liveset.names import address, title
@@ -11,10 +13,14 @@ from ..music.time import bar_length, format_length
 from .change import Change, Journal
 from .draft import LAST_BEAT, Draft, Place
 from .permissions import Risk, Scope
+from .properties import write
 from .rearrangement import Rearrangement, overlapping, require_measured
-from .shapes import SLIVER, UNMEASURED, Shape, extent, forget_shape, reshape, shape_now, sized, unwarped
+from .shapes import SLIVER, TOUCH, UNMEASURED, Shape, extent, forget_shape, reshape, shape_now, sized, unwarped
 from .slots import free_slot, require_empty, scratch_slot, track_of
 from .timeline import discard, import_at, import_audio, occupants, parking, put
+
+REIMPORTED = "Live cannot copy a clip this way, so its file is imported again, without envelopes, fades or groove."
+_SETTINGS = ("name", "color_index", "muted", "gain", "pitch_coarse", "pitch_fine", "warp_mode")
 
 
 def add_audio_clip(draft: Draft, place: Place, path: Path, length: float | None) -> list[Change]:
@@ -78,6 +84,45 @@ def _in_arrangement(draft: Draft, row: Node, start: float, path: Path, length: f
 
     change.run = run
     return change
+
+
+def import_again(draft: Draft, source: Node, place: Place, shape: Shape) -> list[Change]:
+    """A copy of an audio clip for where Live's API makes none: the same file, given the same settings."""
+    path, name = Path(source.get("file_path")), title(source)
+    changes = add_audio_clip(draft, place, path, None if place.time is None else shape.beats)
+    made = changes[-1]
+    copy, made.warning = made.target, REIMPORTED
+    copy.planned["name"] = source.name
+
+    async def run(journal: Journal) -> None:
+        old, new = source.live, copy.live
+        await write(journal, copy, "warping", old.warping)
+        if old.warping:
+            _copy_warp_markers(old, new)
+        for attribute in _SETTINGS:
+            await write(journal, copy, attribute, getattr(old, attribute))
+        await reshape(new, shape)
+
+    text, scopes = f"Give {address(copy)} the settings of {name}", frozenset({Scope.AUDIO})
+    return [*changes, Change(copy, text, scopes, Risk.LOW, run, uses=(source,))]
+
+
+def _copy_warp_markers(old: Any, new: Any) -> None:
+    """Two of the new clip's markers are put where the old clip's timing has them, and the rest are added round them."""
+    for marker in list(new.warp_markers)[:1:-1]:
+        new.remove_warp_marker(marker.beat_time)
+    kept = [(m.sample_time, m.beat_time) for m in new.warp_markers][:2]
+    moves = [(beat, old.sample_to_beat_time(seconds * old.sample_rate) - beat) for seconds, beat in kept]
+    for beat, distance in moves[:: -1 if moves[0][1] > 0 else 1]:
+        if abs(distance) > TOUCH:
+            new.move_warp_marker(beat, distance)
+    for marker in old.warp_markers:
+        inside = 0 <= marker.sample_time <= old.sample_length / old.sample_rate
+        if inside and all(abs(marker.sample_time - seconds) > 1e-4 for seconds, _ in kept):
+            new.add_warp_marker(Live.Clip.WarpMarker(marker.sample_time, marker.beat_time))
+    beats = [marker.beat_time for marker in old.warp_markers]
+    if any(abs(new.beat_to_sample_time(b) - old.beat_to_sample_time(b)) > old.sample_rate / 1000 for b in beats):
+        raise SetError("Live would not take its warp markers. The user can drag the clip instead.")
 
 
 async def _check_take_fits(lane: Node, path: Path, start: float) -> None:

@@ -59,6 +59,7 @@ async def prepare(song: Any, facilities: Facilities, source: Sequence[Json], ski
     draft = Draft(song, facilities)
     steps: list[Step] = []
     renamed: dict[Node, int] = {}
+    movers: dict[Node, int] = {}
     blind, total = False, 0
     for index, (definition, action) in enumerate(parsed):
         if index in skip:
@@ -77,7 +78,8 @@ async def prepare(song: Any, facilities: Facilities, source: Sequence[Json], ski
             raise SetError(f"Step {index + 1} ({definition.name}): {error}") from error
         used = {each for node in _involved(draft.found, changes) for each in node.lineage}
         makers = {node.made_by for node in used} | {renamed.get(node) for node in draft.found}
-        makers |= {node.moved_by for node in used}
+        makers |= {movers.get(node) for node in used}
+        movers |= {node: index for node in used if node.moved_by == index}
         needs = range(index) if draft.song in _uses(changes) and blind else makers
         steps.append(Step(changes, sorted(need for need in needs if need is not None and need != index)))
         renamed |= {c.target: index for c in changes if c.target.exists and c.target.name != _live_name(c.target)}

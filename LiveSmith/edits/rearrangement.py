@@ -23,6 +23,7 @@ from .timeline import copy_in, delete_clip, discard, hop, occupants, parking, pu
 Work = Callable[[Journal], Awaitable[None]]
 Span = tuple[float, float, Mark, str]
 PRINTS = "Clip envelopes become the track's automation for one pass of the clip, and stay if the copy is deleted."
+MOST_CLIPS = 5000
 MOST_ROWS = 32
 MOST_SPANS = 48
 CONTEXT = 4
@@ -87,6 +88,7 @@ class Rearrangement:
         self.song = song
         self.work: list[Work] = []
         self.touched: dict[Node, None] = {}
+        self.overwrites = False
         self._step = step
         self._rows: dict[Node, list[Span]] = {}
         """With the stretches that are taken from each."""
@@ -97,7 +99,7 @@ class Rearrangement:
         self._witness: list[object] = []
         self._claims: dict[Node, list[tuple[float, float]]] = {}
         """Where on each row clips are laid."""
-        self._overwrites = self._drops_envelopes = False
+        self._drops_envelopes = False
 
     def place(self, clip: Node, start: float, shape: Shape) -> None:
         """Move or reshape a clip on its own row. There must be room."""
@@ -107,8 +109,7 @@ class Rearrangement:
 
     def move(self, clip: Node, row: Node, start: float, shape: Shape) -> Node:
         """The same, over whatever lies there, and onto another track too."""
-        first, last = span(clip)
-        self._open(row_of(clip)).append((first, last, Mark.REMOVED, clip.name))
+        self.mark_removed(clip, *span(clip))
         self._lift(clip)
         self.clear(row, start, start + shape.beats)
         moved = clip
@@ -171,12 +172,12 @@ class Rearrangement:
             if row.kind is Kind.LANE:
                 raise SetError(f"{title(clip)} is in the way, and takes cannot be cleared. Choose a free range.")
             self.mark_removed(clip, start, end)
+            self.overwrites = True
             self.cut(clip, start, end)
 
     def mark_removed(self, clip: Node, start: float, end: float) -> None:
         first, last = span(clip)
         self._open(row_of(clip)).append((max(first, start), min(last, end), Mark.REMOVED, clip.name))
-        self._overwrites = True
 
     def _lift(self, clip: Node) -> None:
         self._open(row_of(clip))
@@ -192,6 +193,8 @@ class Rearrangement:
     def _lay(self, clip: Node, start: float, shape: Shape) -> None:
         if start + shape.beats > LAST_BEAT:
             raise SetError("That is beyond the end of Live's timeline.")
+        if len(self.touched) >= MOST_CLIPS:
+            raise SetError(f"One step can touch at most {MOST_CLIPS} clips. Do less at a time.")
         if shape.beats < SLIVER:
             raise SetError("That is too short for a clip.")
         self._open(row_of(clip))
@@ -235,19 +238,41 @@ class Rearrangement:
 
     def picture(self, start: float, end: float, relocations: Sequence[Relocation] = ()) -> Timeline:
         """The rows touched so far, round this range."""
+        start, end = self._frame(start, end)
+        return self._timeline(start, end, relocations, [self._draw(row, start, end) for row in self._shown()])
+
+    async def big_picture(self, start: float, end: float, relocations: Sequence[Relocation] = ()) -> Timeline:
+        """The same, for an edit that may touch every track."""
+        start, end = self._frame(start, end)
+        rows = []
+        for row in self._shown():
+            await breathe()
+            rows.append(self._draw(row, start, end))
+        return self._timeline(start, end, relocations, rows)
+
+    def _frame(self, start: float, end: float) -> tuple[float, float]:
         bar = bar_length(self.song.meter)
-        start, end = max(0, (start // bar - CONTEXT) * bar), (end // bar + CONTEXT) * bar
-        extra = [locator_row(self.song, relocations, start, end)] if relocations else []
+        return max(0, (start // bar - CONTEXT) * bar), (end // bar + CONTEXT) * bar
+
+    def _shown(self) -> list[Node]:
         order = {track: index for index, track in enumerate(self.song.children("tracks"))}
-        rows = sorted(self._rows, key=lambda row: order[track_of(row)])[:MOST_ROWS]
-        return Timeline(start, end, bar, [*extra, *(self._draw(row, start, end) for row in rows)])
+        return sorted(self._rows, key=lambda row: order[track_of(row)])[:MOST_ROWS]
+
+    def _timeline(self, start: float, end: float, relocations: Sequence[Relocation], rows: list[Row]) -> Timeline:
+        cues = [locator_row(self.song, relocations, start, end)] if relocations else []
+        return Timeline(start, end, bar_length(self.song.meter), cues + rows)
 
     def _draw(self, row: Node, start: float, end: float) -> Row:
-        there = [
-            (*span(c), Mark.ADDED if c in self._fresh else Mark.KEPT, c.name) for c in overlapping(row, start, end)
-        ]
+        gone = [each for each in self._rows[row] if each[0] < each[1]]
+        there: list[Span] = []
+        for clip in overlapping(row, start, end):
+            first, last = span(clip)
+            mark = Mark.ADDED if clip in self._fresh else Mark.KEPT
+            # A clip that is only marked as yet is drawn round the stretch that it will lose.
+            hole = next((each for each in gone if not self.touched and first <= each[0] < last), (last, last))
+            there += [(a, b, mark, clip.name) for a, b in ((first, hole[0]), (hole[1], last)) if a < b]
         spans: list[Span] = []
-        for first, last, mark, name in self._rows[row] + there:
+        for first, last, mark, name in gone + there:
             if len(there) > MOST_SPANS and spans and spans[-1][2] is mark and -SLIVER < first - spans[-1][1] < 1:
                 spans[-1] = spans[-1][0], round(min(last, end), 3), mark, ""
             else:
@@ -270,7 +295,7 @@ class Rearrangement:
             after=after or self.summary,
             warning=" ".join(filter(None, warnings)),
             creates=target in self._fresh,
-            overwrites=self._overwrites,
+            overwrites=self.overwrites,
             irreversible=bool(lost or self._printing or takes or self._drops_envelopes),
             uses=(*self.touched, *self._sources),
             witness=self._witness,

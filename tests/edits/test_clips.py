@@ -257,6 +257,31 @@ def test_clip_gain_reads_back_in_decibels(empty, wav, asked, shown):
     assert empty.song.tracks[2].clip_slots[0].clip.gain_display_string == f"{shown} dB"
 
 
+@pytest.mark.parametrize("warped", [False, True])
+def test_audio_from_the_arrangement_reaches_a_slot_with_its_timing_and_settings(empty, wav, warped):
+    empty.apply(step("add_clip", "3-Audio/@1", file=wav, gain=-4, pitch=3, name="Hook", warp=warped, length=1))
+    source = empty.song.tracks[2].arrangement_clips[0]
+    if warped:
+        source.add_warp_marker(empty.world.module.Clip.WarpMarker(1.0, 3.0))
+        source.move_warp_marker(8.0, 4.0)
+    empty.round_trip(step("copy", "3-Audio/@1", to="4-Audio"))
+
+    def heard(clip):
+        timing = [(marker.sample_time, marker.beat_time) for marker in clip.warp_markers]
+        return clip.name, clip.warping, clip.gain, clip.pitch_coarse, clip.loop_start, clip.loop_end, timing
+
+    assert heard(empty.song.tracks[3].clip_slots[0].clip) == heard(source)
+
+
+def test_a_file_is_imported_copied_and_laid_out_in_one_plan(empty, wav):
+    empty.round_trip(
+        step("add_clip", "3-Audio", file=wav, warp=True, looping=True),
+        step("copy", "3-Audio/slot 1", to="4-Audio", length=1),
+        step("arrange", sections=["scene 1 8"]),
+    )
+    assert [spans(track) for track in list(empty.song.tracks)[2:]] == [[(0, 32)], [(0, 32)]]
+
+
 def test_takes_go_into_a_new_lane_but_never_over_each_other(empty, wav):
     empty.needs("12.2")
     empty.apply(

@@ -51,9 +51,10 @@ def test_locators_are_moved_renamed_and_deleted(studio):
 
 def test_playback_goes_on_from_where_it_was_after_a_locator_is_placed(studio):
     studio.apply(step("play", start=9))
+    studio.song.start_time = 20.0
     studio.apply(step("add_locator", 3))
     assert "pauses" in studio.changes[0]["warning"]
-    assert (studio.song.is_playing, cues(studio)[1][0], studio.song.start_time) == (True, 8, 32)
+    assert (studio.song.is_playing, cues(studio)[1][0], studio.song.start_time) == (True, 8, 20)
     assert 32 < studio.song.current_song_time < 48
     studio.song.record_mode = True
     studio.tick(2)
@@ -133,6 +134,25 @@ def test_the_breakdown_gets_eight_bars_longer(studio):
 def test_removing_bars_keeps_the_locator_of_each_section_that_is_left(studio, bars, expected):
     studio.apply(step("bars", edit="remove", range=bars))
     assert cues(studio) == expected
+
+
+def test_a_removal_is_drawn_where_it_is_taken_from(studio):
+    studio.apply(step("bars", edit="remove", range="7-9"))
+    bass = next(row for row in studio.changes[0]["timeline"]["rows"] if row["name"] == "Bass")
+    assert [span[:3] for span in bass["spans"]] == [[24, 32, -1], [16, 24, 0], [32, 48, 0]]
+    assert studio.changes[0]["overwrites"]
+
+
+def test_a_step_that_counts_bars_after_a_section_edit_cannot_outlive_it(studio):
+    steps = step("bars", edit="insert", range="5-17"), step("move", "Bass/@17", to="@60")
+    with studio.proposing(*steps) as answer:
+        studio.approve(skip=[0])
+        assert "depends on a step that was unticked" in answer()["text"]
+
+
+def test_a_tracks_copy_takes_part_in_a_section_edit_of_the_same_plan(studio):
+    reverts(studio, step("copy", "Bass", name="Twin"), step("bars", edit="insert", range="6|2-7|2"))
+    assert spans(studio.track("Twin")) == spans(studio.track("Bass")) == [(16, 21), (25, 52), (68, 116)]
 
 
 def test_bars_that_hold_whole_passes_of_a_loop_change_only_its_length(studio):

@@ -10,12 +10,13 @@ from ...music.time import format_length
 from ..change import Change, Journal, confirm
 from ..deletion import delete
 from ..draft import Draft, Place
+from ..importing import import_again
 from ..notes import change_notes
 from ..permissions import Risk, scope_of
 from ..properties import set_values
 from ..rearrangement import Rearrangement, require_measured, row_of
 from ..relocation import COPIERS, MOVERS, Destination, relocates
-from ..shapes import TOUCH, Shape, shape_of
+from ..shapes import TOUCH, Shape, shape_of, sized
 from ..slots import free_slot, has_envelopes, likeness, realise, require_empty, require_thawed, track_of
 from ..timeline import delete_clip, discard
 from .clip_properties import change_shape
@@ -102,15 +103,13 @@ async def _duplicate(clip: Node, slot: Node) -> object:
 async def _rebuild(draft: Draft, source: Node, place: Place, beats: float | None) -> list[Change]:
     """Live's API copies nothing out of the Arrangement, and nothing into or out of a take lane."""
     if track_of(source).role is not Role.MIDI:
-        raise SetError(
-            "Live's API cannot copy audio from the Arrangement to a slot, or to or from a take lane. "
-            "The user can drag it, or add_clip can import its file."
-        )
+        return import_again(draft, source, place, _filling(source, beats))
     shape, notes, pads = _filling(source, beats), await notes_of(source), pad_names(place.owner.track)
     changes = add_midi_clip(draft, place, shape.beats)
     made = changes[-1]
     copy, made.warning = made.target, REBUILT
     made.uses += (source,)
+    shape = sized(copy, shape, beats) if beats else shape
     changes += [] if shape == shape_of(copy) else [change_shape(copy, "loop", shape)]
     looks = {"name": source.name} | ({"color": f"{source.get('color'):06x}"} if source.exists else {})
     changes += await set_values(copy, {key: value for key, value in looks.items() if value})
@@ -177,6 +176,6 @@ def _move_to_slot(draft: Draft, clip: Node, owner: Node) -> list[Change]:
             after=address(moved),
             warning=warning,
             irreversible=bool(warning),
-            uses=(slot,),
+            uses=(moved,),
         ),
     ]

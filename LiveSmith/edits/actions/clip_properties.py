@@ -17,7 +17,7 @@ from ..change import Change, Journal
 from ..permissions import Risk, scope_of
 from ..properties import SWITCH, Codec, assign, bounded, choice, plain, prop, write
 from ..rearrangement import Rearrangement, remember, require_measured, row_of
-from ..shapes import SLIVER, TOUCH, UNMEASURED, Shape, forget_shape, reshape, shape_now, shape_of, sized
+from ..shapes import SLIVER, UNMEASURED, Shape, forget_shape, reshape, shape_now, shape_of, sized
 from ..slots import require_thawed, track_of
 
 LAUNCH_GRIDS = "global,none,8 bars,4 bars,2 bars,1 bar,1/2,1/2t,1/4,1/4t,1/8,1/8t,1/16,1/16t,1/32"
@@ -84,7 +84,7 @@ def change_shape(clip: Node, name: str, shape: Shape) -> Change:
             track_of(clip), text, edit.picture(start, start + max(old.beats, shape.beats)), after=after
         )
         change.before = before
-        if abs(shape.beats - old.beats) <= TOUCH:
+        if not edit.overwrites:
             change.risk = Risk.LOW
         return change
     clip.planned |= shape.planned

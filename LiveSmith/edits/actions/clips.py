@@ -9,7 +9,6 @@ from pathlib import Path
 from ...liveset.clips import pad_names, span
 from ...liveset.names import address, title
 from ...liveset.nodes import Kind, Node, NotYet, Role, SetError
-from ...music.notation import parse_notes
 from ...music.notes import EPSILON, Note
 from ...music.pads import AnyPads
 from ...music.time import bar_length, format_length, format_position
@@ -19,7 +18,7 @@ from ..change import Change, Journal, confirm
 from ..deletion import deleter, destroy
 from ..draft import LAST_BEAT, Draft, Place
 from ..importing import add_audio_clip
-from ..notes import change_notes
+from ..notes import change_notes, read_notes
 from ..permissions import Risk, Scope
 from ..properties import set_values
 from ..rearrangement import Rearrangement, require_measured
@@ -112,7 +111,7 @@ class AddClip:
             pads: Mapping[int, str] = pad_names(place.owner.track)
         except NotYet:
             pads = AnyPads()
-        notes = parse_notes(self.notes, meter, pads)
+        notes = await read_notes(self.notes, meter, pads)
         length = draft.length(self.length) if self.length else fitting_length(notes, bar_length(meter))
         if late := [note for note in notes if note.start >= length - EPSILON]:
             raise SetError(
@@ -132,7 +131,7 @@ class AddClip:
 
             async def with_real_pads() -> list[Change]:
                 real = pad_names(clip.track)
-                return [await change_notes(clip, parse_notes(self.notes, clip.meter, real), real)]
+                return [await change_notes(clip, await read_notes(self.notes, clip.meter, real), real)]
 
             del clip.planned["notes"]
             change.expand = with_real_pads

@@ -16,7 +16,7 @@ from ..action import action
 from ..change import Change
 from ..draft import LAST_BEAT, Draft
 from ..locators import NEAR, Relocation
-from ..permissions import Risk, Scope, contents
+from ..permissions import Risk, Scope, members
 from ..pictures import Timeline
 from ..rearrangement import Rearrangement, overlapping, require_measured, row_of
 from ..shapes import SLIVER, TOUCH, shape_of
@@ -26,7 +26,6 @@ from .scenes import find_scene
 CLIPS = frozenset({Scope.MIDI, Scope.AUDIO})
 STAYS = "Track automation, tempo and meter changes and take lanes cannot follow: Live's API cannot move them."
 MOST_TIMES = 64
-MOST_CLIPS = 5000
 _SECTION = re.compile(
     r"(?P<scene>.+?)[ :,]+(?P<length>[\d.]+(?: ?bars?)?(?: \d+ beats?)?|\d+ beats?)"
     r"(?:,? as (?P<name>.+?))?(?:,? without (?P<without>.+))?",
@@ -67,8 +66,6 @@ def _section_change(
     edit: Rearrangement, text: str, picture: Timeline, relocations: Sequence[Relocation], warning: str
 ) -> Change:
     song = edit.song
-    if len(edit.touched) > MOST_CLIPS:
-        raise SetError(f"That would touch {len(edit.touched)} clips, and the limit is {MOST_CLIPS}.")
     edit.work.append(lambda journal: locators.apply(journal, song, relocations))
     warnings = " ".join(filter(None, (warning, locators.pause_warning(song, relocations))))
     after = edit.summary + (f", {count(len(relocations), 'locator')}" if relocations else "")
@@ -95,7 +92,7 @@ class Clear:
     async def plan(self, draft: Draft) -> list[Change]:
         song, (start, end) = draft.song, _range(draft, self.range)
         named = draft.targets(self.at or ["*"], Kind.TRACK)
-        tracks = await _measured(list(dict.fromkeys(each for track in named for each in _with_members(track))))
+        tracks = await _measured(_with_members(named))
         if not tracks:
             raise SetError(f"{title(named[0])} cannot hold clips: only MIDI and audio tracks do.")
         edit = Rearrangement(song, draft.step)
@@ -103,12 +100,11 @@ class Clear:
             edit.clear(track, start, end)
             await breathe()
         where = listing(map(label, named), 4) if self.at else "all tracks"
-        return [edit.change(song, f"Clear {_bars(song, start, end)} on {where}", edit.picture(start, end))]
+        return [edit.change(song, f"Clear {_bars(song, start, end)} on {where}", await edit.big_picture(start, end))]
 
 
-def _with_members(track: Node) -> list[Node]:
-    members = [] if track.holds_clips else [node for node in contents(track) if node.kind is Kind.TRACK]
-    return [track, *(each for member in members for each in _with_members(member))]
+def _with_members(tracks: Sequence[Node]) -> list[Node]:
+    return list(dict.fromkeys(each for track in tracks for each in (track, *members(track))))
 
 
 @action(
@@ -134,7 +130,7 @@ class Split:
                     edit.cut(clip, time, time)
         if not edit.touched:
             raise SetError(f"None of those is a clip on a track's main lane that runs across bar {bar(song, time)}.")
-        return [edit.change(song, f"Split at bar {bar(song, time)}", edit.picture(time, time))]
+        return [edit.change(song, f"Split at bar {bar(song, time)}", await edit.big_picture(time, time))]
 
 
 def _crossing(track: Node, time: float) -> list[Node]:
@@ -160,27 +156,36 @@ class Bars:
             raise SetError(f"times is the number of copies for repeat, from 1 to {MOST_TIMES}.")
         song, (start, end) = draft.song, _range(draft, self.range)
         tracks, edit = await _measured(song.children("tracks")), Rearrangement(song, draft.step)
-        added = (end - start) * self.times
-        gap = end if self.edit == "repeat" else start
-        for track in tracks:
-            if self.edit == "remove":
+        text = f"{self.edit.capitalize()} {_bars(song, start, end)}" + f", {self.times} times" * (self.times > 1)
+        if self.edit == "remove":
+            picture = await _before_removal(song, tracks, start, end)
+            for track in tracks:
                 await _remove(edit, track, start, end)
-            elif self.edit == "insert":
+            return [_section_change(edit, text, picture, _close_locators(draft, start, end), STAYS)]
+        added, gap = (end - start) * self.times, end if self.edit == "repeat" else start
+        for track in tracks:
+            if self.edit == "insert":
                 await _shift(edit, track, start, added)
             else:
                 await _repeat(edit, track, start, end, self.times)
-            await breathe()
-        if self.edit == "remove":
-            moves = _close_locators(draft, start, end)
-        else:
-            later = [cue for cue in song.children("locators") if cue.get("time") > gap - NEAR]
-            moves = [locators.relocate(draft, cue, cue.get("time") + added) for cue in later]
-        text = f"{self.edit.capitalize()} {_bars(song, start, end)}" + f", {self.times} times" * (self.times > 1)
-        return [_section_change(edit, text, edit.picture(start, gap + added, moves), moves, STAYS)]
+        later = [cue for cue in song.children("locators") if cue.get("time") > gap - NEAR]
+        moves = [locators.relocate(draft, cue, cue.get("time") + added) for cue in later]
+        return [_section_change(edit, text, await edit.big_picture(start, gap + added, moves), moves, STAYS)]
+
+
+async def _before_removal(song: Node, tracks: Sequence[Node], start: float, end: float) -> Timeline:
+    """Drawn afterwards, the clips that close the gap would hide what was taken out."""
+    sketch = Rearrangement(song)
+    for track in tracks:
+        for clip in overlapping(track, start, LAST_BEAT)[:1] + overlapping(track, start, end)[1:]:
+            sketch.mark_removed(clip, start, end)
+        await breathe()
+    return await sketch.big_picture(start, end)
 
 
 async def _shift(edit: Rearrangement, track: Node, time: float, by: float) -> None:
     """Move all that sounds from this time on. The clip that moves first is the one with room ahead of it."""
+    await breathe()
     for clip in _crossing(track, time):
         edit.cut(clip, time, time)
     clips = [clip for clip in overlapping(track, time, LAST_BEAT) if span(clip)[0] > time - SLIVER]
@@ -208,7 +213,7 @@ async def _remove(edit: Rearrangement, track: Node, start: float, end: float) ->
     clip, after = _steady_loop(track, start, end), end
     if clip and shape_of(clip).beats >= end - start + SLIVER:
         after = span(clip)[1]
-        edit.mark_removed(clip, start, end)
+        edit.overwrites = True
         _lengthen(edit, clip, start - end)
     else:
         edit.clear(track, start, end)
@@ -249,7 +254,7 @@ def _close_locators(draft: Draft, start: float, end: float) -> list[Relocation]:
 class _Section:
     name: str
     scene: Node
-    clips: list[Node]
+    silent: list[Node]
     start: float
     end: float
 
@@ -273,7 +278,11 @@ class Arrange:
         for text in self.sections:
             sections.append(_section(draft, text, sections[-1].end if sections else start))
             await breathe()
-        shapes = {clip: shape_of(clip) for section in sections for clip in contents(section.scene)}
+        shapes = {}
+        for scene in dict.fromkeys(section.scene for section in sections):
+            for clip in await _clips_in(scene):
+                shapes[clip] = shape_of(clip)
+                await breathe()
         if not shapes:
             raise SetError('Give sections whose scenes hold clips, such as ["Intro 8", "Verse 16"].')
         edit, end = Rearrangement(song, draft.step), sections[-1].end
@@ -283,14 +292,14 @@ class Arrange:
             edit.clear(track, start, end)
             await breathe()
         for section in sections:
-            for clip in section.clips:
+            for clip in await _clips_in(section.scene, section.silent):
                 shape, length = shapes[clip], section.end - section.start
                 fitted = shape.part(0, length if shape.looping else min(length, shape.beats))
                 edit.copy(clip, track_of(clip), section.start, fitted)
                 await breathe()
         starts = [locators.name_place(draft, section.start, section.name) for section in sections]
         text = f"Lay out {listing((section.name for section in sections), 8)} over {_bars(song, start, end)}"
-        picture = edit.picture(start, end, starts)
+        picture = await edit.big_picture(start, end, starts)
         return [_section_change(edit, text, picture, starts, _left_behind(song, sections, starts))]
 
 
@@ -299,10 +308,18 @@ def _section(draft: Draft, text: str, start: float) -> _Section:
         raise SetError(f'"{text}" is not a section. Write a scene and its bars, such as "Verse 16" or "scene 2 8".')
     scene = find_scene(draft, match["scene"])
     names = [name for name in (match["without"] or "").split(",") if name.strip()]
-    silent = [each for track in (draft.targets(names, Kind.TRACK) if names else ()) for each in _with_members(track)]
-    clips = [clip for clip in contents(scene) if clip.track not in silent]
+    silent = _with_members(draft.targets(names, Kind.TRACK)) if names else []
     name = match["name"] or tidy(scene.name) or label(scene).capitalize()
-    return _Section(name, scene, clips, start, start + draft.length(match["length"]))
+    return _Section(name, scene, silent, start, start + draft.length(match["length"]))
+
+
+async def _clips_in(scene: Node, silent: Sequence[Node] = ()) -> list[Node]:
+    clips = []
+    for track in scene.root.children("tracks"):
+        if track.holds_clips and track not in silent:
+            clips += track.slot(scene).children("clip")
+        await breathe()
+    return clips
 
 
 def _left_behind(song: Node, sections: Sequence[_Section], starts: Sequence[Relocation]) -> str:
