@@ -1,4 +1,4 @@
-"""One browser and one simulated Live serve these tests, since starting either costs more than a test."""
+"""One browser page and one simulated Live serve these tests, since starting either costs more than a test."""
 
 import os
 import subprocess
@@ -13,15 +13,20 @@ from playwright.sync_api import expect, sync_playwright
 from tests.child_live import ROOT, child_live
 from tests.chromium import launch
 from tests.providers import Provider
-from tests.window.window import PATIENCE_MS, Window
+from tests.window.window import Window
 
+PATIENCE_MS = 20_000
+_IS_LAST = pytest.StashKey[bool]()
 _running = ExitStack()
 
 
 @cache
-def _browser():
+def _page():
     expect.set_options(timeout=PATIENCE_MS)
-    return _running.enter_context(launch(_running.enter_context(sync_playwright())))
+    browser = _running.enter_context(launch(_running.enter_context(sync_playwright())))
+    page = browser.new_page(viewport={"width": 420, "height": 640}, reduced_motion="reduce")
+    page.set_default_timeout(PATIENCE_MS)
+    return page
 
 
 @cache
@@ -39,12 +44,9 @@ def _closed_after_the_last(request):
     """Playwright cannot start twice in a thread, so it must be gone before another folder's tests begin."""
     yield
     if request.node.stash[_IS_LAST]:
-        for started in _browser, _provider, _live:
+        for started in _page, _provider, _live:
             started.cache_clear()
         _running.close()
-
-
-_IS_LAST = pytest.StashKey[bool]()
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -82,13 +84,15 @@ def open_window():
     """Every test that uses a window also proves that it logged no error and asked no other origin for anything."""
     windows = []
 
-    def open_one(url):
-        windows.append(Window(_browser(), url))
+    def open_in_place_of_the_last(url):
+        if windows:
+            windows[-1].close()
+        windows.append(Window(_page(), url))
         return windows[-1]
 
-    yield open_one
-    for window in windows:
-        window.page.context.close()
+    yield open_in_place_of_the_last
+    if windows:
+        windows[-1].close()
     assert [fault for window in windows for fault in window.faults] == []
 
 

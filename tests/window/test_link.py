@@ -55,6 +55,7 @@ def test_the_window_outlasts_live_and_reloads_itself_after_an_update(dist, provi
     expect(window.alert).to_contain_text("not answering")
     with child_live("--script", script, data_dir=data, env=env):
         expect(gone).to_have_count(0)
+        expect(window.alert).to_have_count(0)
         provider.script("Back again.")
         window.composer.press("Enter")
         expect(window.log).to_contain_text("Still there?Back again.")

@@ -14,7 +14,8 @@ def test_the_tools_panel_reads_and_edits_with_no_model(window, live, provider):
     window.field("At").fill("Bass")
     for name, value in ("volume", "down 3 dB"), ("volume", "20L"):
         window.button("Add a value").click()
-        window.keyboard.type(f"{name}\t{value}")
+        window.keyboard.insert_text(name)
+        window.field("Value").last.fill(value)
     window.button("Run").click()
     expect(window.alert).to_contain_text("given twice")
     window.field("Name").last.fill("pan")

@@ -4,19 +4,14 @@ import re
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 15_000
-
 
 class Window:
-    def __init__(self, browser, url, **options):
-        self.origin = url.partition("#")[0]
+    def __init__(self, page, url):
+        self.page, self.origin = page, url.partition("#")[0]
         self.faults = []
-        context = browser.new_context(viewport={"width": 420, "height": 640}, reduced_motion="reduce", **options)
-        context.set_default_timeout(PATIENCE_MS)
-        context.on("request", self._requested)
-        page = self.page = context.new_page()
-        page.on("pageerror", lambda error: self.faults.append(error.stack))
-        page.on("console", self._logged)
+        self._listeners = {"request": self._requested, "console": self._logged, "pageerror": self._threw}
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
         page.goto(url)
         self.keyboard = page.keyboard
         self.composer = page.get_by_role("textbox", name="Message")
@@ -24,6 +19,16 @@ class Window:
         self.context = page.get_by_role("group", name="Selected in Live")
         self.card = page.locator("smith-plan:visible").last
         self.alert = page.get_by_role("alert").filter(has_text=re.compile(r"\S"))
+
+    def close(self):
+        """Leaves the page as new, for the next test."""
+        self.page.evaluate("localStorage.clear()")
+        self.page.goto("about:blank")
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
+
+    def _threw(self, error):
+        self.faults.append(error.stack)
 
     def _requested(self, request):
         is_launcher = request.is_navigation_request() and request.url.startswith("file:")

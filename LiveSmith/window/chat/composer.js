@@ -123,8 +123,9 @@ export class Composer extends HTMLElement {
     if (!live.state) return;
     const { conversation, profile } = live.state;
     const busy = conversation.busy && live.link === "online";
-    const toldToWait = [words.composer.busy, words.composer.pending].includes(this.#attempt.textContent ?? "");
-    if (toldToWait && !busy) this.#attempt.say("");
+    const reasonsToWait = [words.composer.busy, words.composer.pending, words.link.unreachable];
+    const waitIsOver = live.link === "online" && !busy;
+    if (waitIsOver && reasonsToWait.includes(this.#attempt.textContent ?? "")) this.#attempt.say("");
     if (!busy && document.activeElement === this.#stop) this.focus();
     this.#stop.hidden = !busy;
     this.#send.hidden = busy;

@@ -13,6 +13,7 @@ const say = words.tools;
 export function toolsPanel({ signal }) {
   /** @type {Tool[]} */
   let tools = [];
+  let calling = false;
   let fields = new SchemaForm({});
   const attempt = new Attempt();
   const chooser = h("select", { onchange: () => choose() });
@@ -25,12 +26,12 @@ export function toolsPanel({ signal }) {
     fields = new SchemaForm(schema);
     fill(described, h("p", { class: "description hint" }, description), fields);
     attempt.say("");
+    if (!calling) fill(output);
   };
 
   // A plan is shown here as well as in the conversation, so that it can be answered without leaving the form.
   /** @type {Map<string, PlanCard>} */
   const cards = new Map();
-  let calling = false;
   /** @param {HTMLElement} element */
   const reveal = (element) => output.appendChild(element).scrollIntoView({ block: "nearest" });
   /** @param {import("../types.js").Item} item */
