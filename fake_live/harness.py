@@ -21,6 +21,7 @@ from .lom import World
 
 LIVE_SMITH = Path(__file__).resolve().parent.parent / "LiveSmith"
 SERVER_FILE = "server.json"
+MCP_CLIENT = "Test client"
 START_UP = 10.0
 PATIENCE = 3600.0
 """Seconds that a chat or a command may take. A person may be answering through the relay."""
@@ -44,6 +45,8 @@ class ChatError(Exception):
 
 class Harness(Application):
     data_dir: Path
+    mcp_url: str
+    mcp_token: str
 
     @property
     def _server(self) -> dict[str, str]:
@@ -64,13 +67,20 @@ class Harness(Application):
         """Opens the window signed in."""
         return f"{self.url}#token={self.token}"
 
-    @property
-    def mcp_url(self) -> str:
-        return self._server["mcp_url"]
-
-    @property
-    def mcp_token(self) -> str:
-        return self._server["mcp_token"]
+    def serve_mcp(self) -> None:
+        """Do as a user would: turn MCP on, add a client, and let its conversation approve everything."""
+        self.request("settings", mcp=True)
+        known = [client for client in self.request("mcp/list")["clients"] if client["name"] == MCP_CLIENT]
+        client = known[0] if known else self.request("mcp/add", name=MCP_CLIENT)
+        shown = self.state()["conversation"]["id"]
+        self.request("mcp/open", id=client["id"])
+        self.request("conversation/settings", approval="everything")
+        try:
+            self.request("conversation/open", id=shown)
+        except ApiError:  # An untouched conversation is not kept.
+            self.request("conversation/new")
+        setup = self.request("mcp/setup", id=client["id"])
+        self.mcp_url, self.mcp_token = setup["url"], setup["token"]
 
     def request(self, name: str, /, **body: object) -> Json:
         with closing(Exchange(f"{self.url}api/{name}", self.token, body)) as exchange:
@@ -189,8 +199,8 @@ def launch(
             stack.callback(_quit, live, interpreter)
             live.script = interpreter.import_module(folder.name)
             live.add_slot()
-        if mcp and "mcp_url" not in live._server:
-            raise NotImplementedError("This Live Smith serves no MCP.")
+        if mcp:
+            live.serve_mcp()
         yield live
     if world.crashed is not None:
         raise world.crashed

@@ -137,6 +137,7 @@ class Conversation:
         return {
             "id": self.id,
             "title": heading.title,
+            "client": heading.client,
             "scopes": [scope for scope in Scope if scope in self.permissions.scopes],
             "approval": self.permissions.approval,
             "busy": self.busy,

@@ -4,23 +4,25 @@ from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import Any
 
 from ..edits.editor import Editor
-from ..host.tasks import Cancelled, Future, Scheduler
+from ..extensions.services import Services
+from ..host.tasks import Cancelled, Future, Scheduler, Task
 from ..liveset.nodes import SetError
 from ..liveset.outline import set_name
 from ..models.client import Models
-from ..models.messages import ModelError, UserMessage
+from ..models.messages import Json, ModelError, UserMessage
 from ..models.profile import Profile
-from ..store.conversations import Conversations, Heading, Record
+from ..store.conversations import Conversations, Heading, NoSuchConversation, Record
 from ..store.disk import StoreError
-from . import toolbox
 from .cards import card
 from .context import news, survey
 from .conversation import Conversation, new_id
+from .following import follow
 from .loop import Stalled, converse
 from .narration import Markdown, Narration
 from .toolbox import Answer, Caller
 
 LONGEST_MESSAGE = 100_000
+Runner = Callable[[Caller, str, Mapping[str, Any]], Awaitable[Answer]]
 
 
 class Refusal(Exception):
@@ -33,10 +35,12 @@ class Desk:
         scheduler: Scheduler,
         editor: Editor,
         models: Models,
+        services: Services,
         store: Conversations,
         markdown: Callable[[], Awaitable[Callable[[], Markdown]]],
     ) -> None:
         self.editor = editor
+        self.services = services
         self.store = store
         self.on_event: Callable[[str], None] | None = None
         self.on_switch: Callable[[], None] | None = None
@@ -55,9 +59,13 @@ class Desk:
             self.on_event(event)
 
     def _switch(self, conversation: Conversation) -> None:
-        """One that is still at work, or has plans to revert, stays open behind it."""
+        """One that is still at work, has plans to revert or is a client's stays open behind it."""
         self.current = conversation
-        self._open = {key: each for key, each in self._open.items() if each is conversation or each.busy or each.plans}
+        self._open = {
+            key: each
+            for key, each in self._open.items()
+            if each is conversation or each.busy or each.plans or each.record.heading.client
+        }
         if self.on_switch:
             self.on_switch()
 
@@ -65,11 +73,31 @@ class Desk:
         self._switch(self._adopt(Record(Heading(new_id()))))
 
     async def open(self, conversation_id: str) -> None:
-        record = None if conversation_id in self._open else await self.store.load(conversation_id)
+        self._switch(await self.fetch(conversation_id))
+
+    async def fetch(self, conversation_id: str, first: Heading | None = None) -> Conversation:
+        """Open it without showing it. With `first`, one that has never been saved begins with that heading."""
+        if conversation_id in self._open:
+            return self._open[conversation_id]
         try:
-            self._switch(self._open.get(conversation_id) or self._adopt(record or Record(Heading(conversation_id))))
+            record = await self.store.load(conversation_id)
+        except NoSuchConversation:
+            if first is None:
+                raise
+            record = Record(first)
+        try:
+            return self._open.get(conversation_id) or self._adopt(record)
         except ValueError as error:
             raise StoreError(f"That conversation is damaged, and is left as it is. {error}") from error
+
+    @property
+    def waiting(self) -> list[Json]:
+        """The plans that wait for approval, in every conversation."""
+        return [
+            {"id": item, "plan": each.plans[item].title, "conversation": each.id, "title": each.record.heading.title}
+            for each in self._open.values()
+            for item in each.decisions
+        ]
 
     def close_set(self) -> None:
         self.editor.change_set(None)
@@ -79,10 +107,10 @@ class Desk:
             conversation.told = {}
 
     async def open_set(self, song: Any) -> None:
-        """Go on with the Set's latest conversation. An unsaved Set has none."""
-        path = song.file_path
+        """Go on with the Set's latest conversation. An unsaved Set has none, and a client's belongs to no Set."""
+        path, shown = song.file_path, self.current.record.heading
         try:
-            if not path or self.current.record.heading.set_path != path:
+            if not shown.client and (not path or shown.set_path != path):
                 headings = await self.store.headings() if path else []
                 self.start_new()
                 if latest := next((heading for heading in headings if heading.set_path == path), None):
@@ -105,6 +133,8 @@ class Desk:
 
     async def _start(self, text: str | None, profile: Profile) -> None:
         conversation = self.current
+        if client := conversation.record.heading.client:
+            raise Refusal(f"This conversation belongs to {client}. Start a new one to chat here.")
         if conversation.request and not conversation.request.done:
             raise Refusal("Live Smith is still working on the last request. Wait for it, or press Stop.")
         accepted: Future[None] = Future()
@@ -126,7 +156,7 @@ class Desk:
         draft = next(item["text"] for item in reversed(conversation.record.items.values()) if item["kind"] == "user")
         try:
             narration = Narration(conversation, self._scheduler, await self._markdown())
-            await converse(Caller(conversation, self.editor), self._models, profile, narration)
+            await converse(Caller(conversation, self.editor, self.services), self._models, profile, narration)
         except Cancelled:
             conversation.notify("Stopped." if self.editor.ready else "Stopped, because the Set was closed.")
         except (ModelError, Stalled, StoreError) as error:
@@ -156,26 +186,24 @@ class Desk:
             if next(reversed(conversation.record.items.values()), {}).get("text") != str(error):
                 conversation.notify(str(error), "error")
 
-    async def call(self, name: str, arguments: Mapping[str, Any], approved: bool) -> Answer:
+    def call(self, caller: Caller, name: str, arguments: Mapping[str, Any], runner: Runner) -> Task[Answer]:
         """Run a tool with no model."""
-        conversation = self.current
+        conversation = caller.conversation
 
         async def run() -> Answer:
             try:
-                return await toolbox.call(Caller(conversation, self.editor, approved), name, arguments)
+                return await runner(caller, name, arguments)
             except Cancelled:
                 return Answer("Stopped.", is_error=True)
             finally:
+                conversation.calls.remove(task)
+                conversation.announce()
                 self._scheduler.spawn(self._keep(conversation))
 
         task = self._scheduler.spawn(run(), f"tool {name}")
         conversation.calls.append(task)
         conversation.announce()
-        try:
-            return await task
-        finally:
-            conversation.calls.remove(task)
-            conversation.announce()
+        return task
 
     def decide(self, item: str, skip: Collection[int] | None) -> None:
         """Approve a pending plan, less the steps in `skip`, or with None cancel it."""
@@ -185,6 +213,22 @@ class Desk:
         if skip and not set(skip) <= set(range(len(conversation.plans[item].steps))):
             raise Refusal("The plan has no such step.")
         conversation.decisions[item].resolve(skip)
+
+    async def follow(self, item: str, title: str, label: str) -> None:
+        """Press one of the buttons that a plan has left on its card."""
+        conversation = self._holder(item)
+        caller = Caller(conversation, self.editor, self.services)
+        task = self._scheduler.spawn(follow(caller, item, title, label), "follow")
+        conversation.calls.append(task)
+        conversation.announce()
+        try:
+            await task
+        except Cancelled:
+            raise Refusal("Stopped.") from None
+        finally:
+            conversation.calls.remove(task)
+            conversation.announce()
+            self._scheduler.spawn(self._keep(conversation))
 
     async def revert(self, item: str) -> None:
         conversation = self._holder(item)

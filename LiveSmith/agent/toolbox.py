@@ -8,6 +8,9 @@ from ..edits import arguments
 from ..edits.action import ACTIONS
 from ..edits.editor import Editor
 from ..edits.limits import advice
+from ..edits.plan import Plan
+from ..extensions.connections import ServiceError
+from ..extensions.services import Services
 from ..host.tasks import Cancelled
 from ..liveset.nodes import Node, SetError, read_set
 from ..models.messages import ToolSpec
@@ -27,8 +30,11 @@ class Answer:
 class Caller:
     conversation: Conversation
     editor: Editor
+    services: Services
     approved: bool = False
     """The caller is the user, and has approved in advance."""
+    on_plan: Callable[[str, Plan], None] | None = None
+    """Hears of each plan of the caller's, with its card's id."""
 
     def song(self) -> Node:
         return read_set(self.editor.song)
@@ -67,13 +73,17 @@ def tool(name: str, description: str, *, read_only: bool = True) -> Callable[[T]
 
 async def call(caller: Caller, name: str, given: str | Mapping[str, Any]) -> Answer:
     """`given` may be JSON as a model wrote it. An action's name stands for a plan of that one step."""
+    return await use(caller, name, lambda: _parse(name, given))
+
+
+async def use(caller: Caller, name: str, choose: Callable[[], Tool]) -> Answer:
     conversation, item = caller.conversation, None
     try:
-        chosen = _parse(name, given)
+        chosen = choose()
         if chosen.activity:
             item = conversation.show("tool", title=chosen.activity, state="running", text="")
         answer = await chosen.run(caller)
-    except (SetError, MusicError) as error:
+    except (SetError, MusicError, ServiceError) as error:
         answer = Answer(str(error), is_error=True)
         item = item or conversation.show("tool", title=f"Could not {name[:40]}", state="running", text="")
     except BaseException as error:

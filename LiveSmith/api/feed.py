@@ -53,7 +53,7 @@ class Feed:
         if not self._streams:
             return
         editor = self._desk.editor
-        now = (mark(editor.song), editor.song.file_path) if editor.ready else None
+        now = (mark(editor.song), editor.song.file_path, self._desk.waiting) if editor.ready else None
         if now != self._mark:
             self._mark = now
             self.refresh()
@@ -70,7 +70,8 @@ class Feed:
             },
             "context": glance(read_set(editor.song)) if editor.ready else None,
             "profile": self._profiles.summary(),
-            "settings": {"open_at_start": settings.open_at_start, "theme": settings.theme},
+            "settings": {"open_at_start": settings.open_at_start, "theme": settings.theme, "mcp": settings.mcp},
+            "waiting": self._desk.waiting,
             "notices": self.notices,
         }
 

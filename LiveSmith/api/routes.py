@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 
 from ..agent.desk import Desk, Refusal
 from ..agent.prompt import tool_specs
+from ..agent.toolbox import Caller
 from ..edits import arguments
 from ..edits.action import ACTIONS
 from ..edits.change import settled
 from ..edits.permissions import Approval, Scope
+from ..extensions.connections import ServiceError
 from ..host.tasks import Scheduler
 from ..liveset.nodes import SetError
 from ..models.client import Models
@@ -19,6 +21,7 @@ from ..models.messages import Json, ModelError
 from ..models.profile import LOCAL_SERVERS, PRESETS
 from ..net.server import Request, Response, Stream
 from ..store.disk import StoreError
+from .door import McpDoor
 from .examination import probe
 from .feed import Feed
 from .gate import Gate
@@ -49,9 +52,10 @@ class Routes:
         profiles: Profiles,
         feed: Feed,
         gate: Gate,
+        mcp: McpDoor,
     ) -> None:
         self._scheduler, self._desk, self._models = scheduler, desk, models
-        self._profiles, self._feed, self._gate = profiles, feed, gate
+        self._profiles, self._feed, self._gate, self._mcp = profiles, feed, gate, mcp
         self.commands: dict[str, Command] = {
             "ticket": self._ticket,
             "state": lambda _: Response(body=feed.state().encode()),
@@ -62,6 +66,7 @@ class Routes:
             "plan/apply": self._approve,
             "plan/cancel": lambda body: desk.decide(need(body, "id", str), None),
             "plan/revert": lambda body: desk.revert(need(body, "id", str)),
+            "plan/follow": lambda body: desk.follow(*(need(body, name, str) for name in ("id", "title", "label"))),
             "conversation/new": lambda _: desk.start_new(),
             "conversation/list": self._conversations,
             "conversation/open": lambda body: desk.open(need(body, "id", str)),
@@ -72,12 +77,22 @@ class Routes:
             "models/list": self._list_models,
             "profile/save": lambda body: self._then_refresh(profiles.save(body)),
             "profile/delete": lambda _: self._then_refresh(profiles.delete()),
+            "mcp/list": lambda _: mcp.command("list"),
+            "mcp/add": lambda body: mcp.command("add", need(body, "name", str)),
+            "mcp/setup": lambda body: mcp.command("setup", need(body, "id", str), need(body, "classic", bool, False)),
+            "mcp/open": lambda body: mcp.command("open", need(body, "id", str)),
+            "mcp/revoke": lambda body: mcp.command("revoke", need(body, "id", str)),
+            "service/list": lambda _: desk.services.connections.directory(),
+            "service/save": desk.services.connections.save,
+            "service/delete": lambda body: desk.services.connections.delete(need(body, "id", str)),
             "tools": _directory,
             "call": self._call,
             "probes": lambda _: probe(desk.editor, feed.live_version),
         }
 
     async def handle(self, request: Request) -> Response | Stream:
+        if request.path.removesuffix("/") == "/mcp":
+            return await self._mcp.handle(request)
         name = request.path.removeprefix("/api/")
         if request.method in ("GET", "HEAD"):
             return self._feed.subscribe() if request.path == "/api/events" else self._gate.file(request.path)
@@ -87,7 +102,7 @@ class Routes:
             result = await settled(self.commands[name](_body(request)))
         except BadRequest as error:
             return Response.error(400, str(error))
-        except (Refusal, SetError, ModelError, StoreError) as error:
+        except (Refusal, SetError, ModelError, ServiceError, StoreError) as error:
             return Response.error(409, str(error))
         return result if isinstance(result, Response) else Response.json(result or {})
 
@@ -124,7 +139,7 @@ class Routes:
         await conversation.save()
 
     async def _configure(self, body: Json) -> None:
-        changes = {name: body[name] for name in ("open_at_start", "theme") if name in body}
+        changes = {name: body[name] for name in ("open_at_start", "theme", "mcp") if name in body}
         try:
             await self._then_refresh(self._profiles.settings.change(**changes))
         except ValueError as error:
@@ -146,7 +161,8 @@ class Routes:
 
     async def _call(self, body: Json) -> Json:
         name, given = need(body, "tool", str), need(body, "arguments", dict, {})
-        answer = await self._desk.call(name, given, need(body, "approve", bool, False))
+        caller = Caller(self._desk.current, self._desk.editor, need(body, "approve", bool, False))
+        answer = await self._desk.call(caller, name, given, await self._mcp.runner_for(name))
         return {"text": answer.text, "is_error": answer.is_error}
 
 

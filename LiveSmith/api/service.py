@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Callable
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from .. import __version__
@@ -12,6 +13,8 @@ from ..agent.desk import Desk, Refusal
 from ..agent.narration import Markdown
 from ..edits.draft import Facilities
 from ..edits.editor import Editor
+from ..extensions.connections import Connections
+from ..extensions.services import Services
 from ..host.browser import launcher_html, open_window
 from ..host.log import Log
 from ..host.tasks import Scheduler, Task, until
@@ -24,6 +27,7 @@ from ..net.server import Server
 from ..store.conversations import Conversations
 from ..store.disk import Disk, StoreError
 from ..store.settings import SettingsFile
+from .door import McpDoor
 from .examination import examine
 from .feed import Feed
 from .gate import Gate
@@ -33,6 +37,7 @@ from .routes import Routes
 LAUNCHER = "Open Live Smith.html"
 RECONNECTING = 3.0
 """Seconds in which a window left open from last time finds us, so that no second one is needed."""
+WINDOW_OPENING = 15.0
 
 
 class Service:
@@ -44,10 +49,12 @@ class Service:
         models, profiles = Models(self._http), Profiles(self.settings)
         self._library = Library(self.disk, scheduler)
         editor = Editor(Facilities(workers, self._library))
-        self._desk = Desk(scheduler, editor, models, Conversations(self.disk), self._markdown)
+        services = Services(Connections(self.settings), self._http)
+        self._desk = Desk(scheduler, editor, models, services, Conversations(self.disk), self._markdown)
         self.feed = Feed(self._desk, profiles)
         self._gate = Gate(self.settings, workers)
-        routes = Routes(scheduler, self._desk, models, profiles, self.feed, self._gate)
+        self._mcp = McpDoor(scheduler, self._desk, self.settings, self.disk, self._summon)
+        routes = Routes(scheduler, self._desk, models, profiles, self.feed, self._gate, self._mcp)
         routes.commands["window/open"] = lambda _: self._open_window()
         routes.commands["doctor"] = lambda _: examine(
             workers, models, profiles, self.feed.live_version, list(ticker.gaps), log.path
@@ -55,6 +62,7 @@ class Service:
         self.server = Server(scheduler, routes.handle, self._gate.check)
         self._announce: Callable[[str], None] = log.info
         self._url = ""
+        self._window_due = 0.0
         self._loading_markdown: Task[Any] | None = None
 
     async def start(self, announce: Callable[[str], None]) -> None:
@@ -83,7 +91,7 @@ class Service:
         chosen = os.environ.get("LIVESMITH_PORT", "")
         wanted = int(chosen) if chosen.isdecimal() and int(chosen) < 65536 else settings.port
         port = self.server.listen(wanted)
-        self._url = f"http://127.0.0.1:{port}/"
+        self._url = self._mcp.site = f"http://127.0.0.1:{port}/"
         self._log.info(f"Live Smith {__version__} in Live {self.feed.live_version}, at {self._url}")
         if wanted not in (0, port):
             self._notice(f"Another program holds port {wanted}, so Live Smith has moved to port {port}.")
@@ -94,12 +102,24 @@ class Service:
             await self.disk.write("server.json", [json.dumps(address)])
         except StoreError as error:
             self._notice(str(error))
+        if settings.mcp:
+            await self._mcp.server()
         await self._markdown()
         if settings.open_at_start and not (settings.profiles and await until(lambda: self.feed.watched, RECONNECTING)):
-            try:
-                await self._open_window()
-            except Refusal as error:
-                self._notice(f'{error} Open "{LAUNCHER}" in {self.disk.folder}.')
+            await self._offer_window()
+
+    async def _offer_window(self) -> None:
+        try:
+            await self._open_window()
+        except Refusal as error:
+            self._notice(f'{error} Open "{LAUNCHER}" in {self.disk.folder}.')
+
+    def _summon(self, text: str) -> None:
+        """The user is at work in Live or in another program, perhaps with no window open."""
+        self._announce(f"Live Smith: {text}")
+        if not self.feed.watched and monotonic() > self._window_due:
+            self._window_due = monotonic() + WINDOW_OPENING
+            self._scheduler.spawn(self._offer_window())
 
     async def _remember(self, port: int) -> None:
         try:

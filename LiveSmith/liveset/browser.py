@@ -19,7 +19,7 @@ def browser() -> Any:
     return Live.Application.get_application().browser
 
 
-class _Reader:
+class Reader:
     def __init__(self) -> None:
         self._reads = 0
 
@@ -37,7 +37,7 @@ class _Reader:
         return await self.read(held[-1], "children") if held else getattr(browser(), root)
 
 
-def _top(root: str) -> tuple[Any, ...]:
+def top(root: str) -> tuple[Any, ...]:
     return () if root == "user_folders" else (getattr(browser(), root),)
 
 
@@ -50,9 +50,9 @@ def _sort_of_file(root: str, name: str) -> str:
 
 async def walk(found: Callable[[Shelf], Awaitable[None]]) -> None:
     """Devices before files, and upper folders before lower, so that what is most asked for is known first."""
-    reader = _Reader()
+    reader = Reader()
     for roots in (DEVICE_ROOTS, FILE_ROOTS):
-        waiting: deque[tuple[Shelf, tuple[Any, ...]]] = deque((Shelf(root, [], [], []), _top(root)) for root in roots)
+        waiting: deque[tuple[Shelf, tuple[Any, ...]]] = deque((Shelf(root, [], [], []), top(root)) for root in roots)
         while waiting:
             shelf, held = waiting.popleft()
             try:
@@ -75,7 +75,7 @@ async def walk(found: Callable[[Shelf], Awaitable[None]]) -> None:
 
 async def locate(item: Item) -> tuple[Any, ...] | None:
     """Live's item, last, after the folders that must be held while it is used. None if it is no longer there."""
-    reader, held = _Reader(), _top(item.root)
+    reader, held = Reader(), top(item.root)
     for depth, name in enumerate((*item.folders, item.file)):
         entries = await reader.contents(item.root, held)
         start = item.position if depth == len(item.folders) else 0

@@ -27,6 +27,13 @@ class Heading:
     scopes: list[str] | None = None
     approval: str = "manual"
     usage: dict[str, int] = field(default_factory=dict)
+    client: str = ""
+    """The name of the MCP client whose conversation it is."""
+
+
+class NoSuchConversation(StoreError):
+    def __init__(self) -> None:
+        super().__init__("There is no such conversation.")
 
 
 class Record:
@@ -95,14 +102,14 @@ class Conversations:
 
     async def load(self, conversation_id: str) -> Record:
         if not re.fullmatch(r"[\w .()-]{1,100}", conversation_id):
-            raise StoreError("There is no such conversation.")
+            raise NoSuchConversation
         path = self._disk.folder / FOLDER / f"{conversation_id}.jsonl"
         job: Job[Record] = self._disk.workers.start(lambda job: _read(path, job), "disk")
         try:
             with job:
                 return await anext(job)
         except FileNotFoundError:
-            raise StoreError("There is no such conversation.") from None
+            raise NoSuchConversation from None
         except (OSError, ValueError) as error:
             raise StoreError(f"{path.name} is damaged ({error}), and is left as it is.") from error
 

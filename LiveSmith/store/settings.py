@@ -26,6 +26,10 @@ class Settings:
     theme: str = "system"
     profiles: list[dict[str, Any]] = field(default_factory=list, repr=False)
     """The active one first."""
+    connections: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    """To outside services other than models."""
+    mcp: bool = False
+    mcp_clients: list[dict[str, str]] = field(default_factory=list, repr=False)
 
     def __post_init__(self) -> None:
         for each in fields(self):
@@ -35,10 +39,22 @@ class Settings:
             raise ValueError(f"the theme is one of {', '.join(THEMES)}")
         if len(self.token) < 32 or not 0 <= self.port < 65536 or not all(isinstance(p, dict) for p in self.profiles):
             raise ValueError("the token, port or profiles are not valid")
+        if not all(map(_is_client, self.mcp_clients)):
+            raise ValueError("an MCP client is not valid")
+        if not all(isinstance(connection, dict) for connection in self.connections):
+            raise ValueError("the connections are not valid")
 
     @property
     def secrets(self) -> list[str]:
-        return [self.token, *(str(profile["api_key"]) for profile in self.profiles if profile.get("api_key"))]
+        keys = [str(profile["api_key"]) for profile in self.profiles if profile.get("api_key")]
+        return [self.token, *keys, *(client["token"] for client in self.mcp_clients)]
+
+
+def _is_client(stored: object) -> bool:
+    match stored:
+        case {"id": str(), "name": str(name), "token": str(token), **rest}:
+            return bool(name) and len(token) >= 32 and not rest
+    return False
 
 
 def read_settings(folder: Path) -> Settings:

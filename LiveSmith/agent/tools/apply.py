@@ -9,6 +9,7 @@ from ...host.tasks import Cancelled, Future
 from ...liveset.nodes import SetError
 from ..cards import account, as_intended, card, closing
 from ..conversation import Conversation
+from ..following import withdraw_offers
 from ..toolbox import Answer, Caller, tool
 
 CANCELLED = "The user cancelled the plan. Nothing was changed."
@@ -52,6 +53,8 @@ async def carry_out(caller: Caller, plan: Plan) -> None:
     plan.state = State.PENDING if asks else State.RUNNING
     item = conversation.show("plan", **card(plan))
     conversation.plans[item] = plan
+    if caller.on_plan:
+        caller.on_plan(item, plan)
     try:
         skip = await _decision(conversation, item) if asks else None
         if asks and (skip is None or len(skip) == len(plan.steps)):
@@ -69,6 +72,7 @@ async def carry_out(caller: Caller, plan: Plan) -> None:
         raise
     finally:
         conversation.update(item, **card(plan, editor.revert_note(plan)))
+        withdraw_offers(conversation, plan, item)
         conversation.forget_plans(editor)
 
 

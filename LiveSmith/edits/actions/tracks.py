@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ...liveset.names import address, tidy
+from ...liveset.names import address, fold, tidy
 from ...liveset.nodes import Kind, Node, Role, SetError
 from ..action import action
 from ..arguments import Values
@@ -21,21 +21,23 @@ def delete_track(track: Node) -> None:
     (song.delete_return_track if track.collection == "returns" else song.delete_track)(track.live_index)
 
 
-def add_track(draft: Draft, role: Role, name: str, after: Node | None = None) -> Change:
-    if after and (role is Role.RETURN or after.collection != "tracks"):
+def add_track(draft: Draft, role: Role, name: str, after: Node | None = None, first: bool = False) -> Change:
+    """With no name, an ordinary track keeps the one that Live gives it."""
+    if ((after or first) and role is Role.RETURN) or (after and after.collection != "tracks"):
         raise SetError("Return tracks always go last, and other tracks before them. Leave out `after`.")
     collection = "returns" if role is Role.RETURN else "tracks"
-    index = after.siblings.index(after) + 1 if after else None
+    index = after.siblings.index(after) + 1 if after else 0 if first else None
     track = draft.create(draft.song, collection, index, role=role, is_empty=True, name="")
     track.planned["name"] = own = own_name(track, tidy(name))
-    if not own:
+    if not own and role is Role.RETURN:
         raise SetError("Give the track a name.")
     track.start_empty("devices", "arrangement", "lanes")
 
     async def run(journal: Journal) -> None:
-        journal.created(track, _create(draft.song.live, role, after), lambda: delete_track(track))
-        track.live.name = own
-        await confirm(lambda: named(track, own), "Live did not take the name.")
+        journal.created(track, _create(draft.song.live, role, after, first), lambda: delete_track(track))
+        if own:
+            track.live.name = own
+            await confirm(lambda: named(track, own), "Live did not take the name.")
 
     place = f" after {address(after)}" if after else ""
     return Change(
@@ -49,16 +51,22 @@ def add_track(draft: Draft, role: Role, name: str, after: Node | None = None) ->
     )
 
 
-def _create(song: Any, role: Role, after: Node | None) -> Any:
+def _create(song: Any, role: Role, after: Node | None, first: bool) -> Any:
     if role is Role.RETURN:
         song.create_return_track()
         return song.return_tracks[len(song.return_tracks) - 1]
-    index = after.live_index + 1 if after else len(song.tracks)
-    (song.create_midi_track if role is Role.MIDI else song.create_audio_track)(index if after else -1)
+    index = after.live_index + 1 if after else 0 if first else len(song.tracks)
+    (song.create_midi_track if role is Role.MIDI else song.create_audio_track)(index if after or first else -1)
     return song.tracks[index]
 
 
-@action("add_track", "devices as for add_device; further keys as for set.", scopes=ALL_SCOPES, risk=Risk.LOW)
+@action(
+    "add_track",
+    "devices as for add_device; further keys as for set.",
+    scopes=ALL_SCOPES,
+    risk=Risk.LOW,
+    details='After "track 0" puts it first. An empty name keeps the one that Live gives it.',
+)
 @dataclass(frozen=True)
 class AddTrack:
     name: str
@@ -69,9 +77,9 @@ class AddTrack:
     values: Values = field(default_factory=dict)
 
     async def plan(self, draft: Draft) -> list[Change]:
-        change = add_track(
-            draft, Role(self.kind), self.name, draft.find(self.after, Kind.TRACK) if self.after else None
-        )
+        first = fold(self.after) == "track 0"
+        after = draft.find(self.after, Kind.TRACK) if self.after and not first else None
+        change = add_track(draft, Role(self.kind), self.name, after, first)
         changes, spot = [change], Spot(change.target)
         if self.instrument:
             changes += await add_device(draft, spot, self.instrument, instrument=True)

@@ -1,0 +1,49 @@
+"""Live's browser, and loading from it."""
+
+from ....agent.toolbox import Caller
+from ....edits.arguments import Json
+from ....liveset import folders
+from ....liveset.names import fold, listing
+from ....liveset.nodes import SetError
+from .register import apply, classic, formatted, track, track_at
+
+
+@classic("The browser's top categories: all, or one such as instruments, drums or audio_effects.", read_only=True)
+async def get_browser_tree(_: Caller, category_type: str = "all") -> str:
+    roots = folders.roots() if fold(category_type) == "all" else [folders.root_named(category_type)]
+    lines = [f"• {(await folders.describe_root(root)).name} (path: {root})" for root in roots]
+    return "\n".join([f"Browser tree for '{category_type}':", "", *lines])
+
+
+@classic("A browser folder and what it holds, with URIs, as JSON. A path is like instruments/Drift.", read_only=True)
+async def get_browser_items_at_path(_: Caller, path: str) -> str:
+    folder = await folders.open_folder(path)
+    items = [vars(child) for child in folder.children]
+    return await formatted({"path": path, **vars(folder.entry), "items": items}, 2 * len(items))
+
+
+async def _path(uri: str) -> tuple[str, ...]:
+    """Old prompts also pass a path where a URI belongs."""
+    return await folders.path_of(uri.strip()) if ":" in uri.partition("/")[0] else (await folders.open_folder(uri)).path
+
+
+def _loading(at: str, path: tuple[str, ...]) -> Json:
+    return {"do": "add_device", "at": at, "name": folders.reference(path)}
+
+
+@classic("Load a browser item onto a track, by its exact URI. An instrument replaces the one there.", destructive=True)
+async def load_instrument_or_effect(caller: Caller, track_index: int, uri: str) -> str:
+    path = await _path(uri)
+    await apply(caller, _loading(track_at(caller, track_index), path))
+    devices = listing(device.name for device in track(caller, track_index).children("devices"))
+    return f"Loaded '{path[-1]}' with URI '{uri}' on track {track_index}. Devices on track: {devices}"
+
+
+@classic("Load a drum rack by its URI, and then the first loadable kit in the folder kit_path.", destructive=True)
+async def load_drum_kit(caller: Caller, track_index: int, rack_uri: str, kit_path: str) -> str:
+    rack, folder = await _path(rack_uri), await folders.open_folder(kit_path)
+    if (kit := next((child for child in folder.children if child.is_loadable), None)) is None:
+        raise SetError(f"Nothing directly in {kit_path} can be loaded. Nothing was changed.")
+    at = track_at(caller, track_index)
+    await apply(caller, _loading(at, rack), _loading(at, (*folder.path, kit.name)))
+    return f"Loaded drum rack and kit '{kit.name}' on track {track_index}"

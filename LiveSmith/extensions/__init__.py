@@ -1,0 +1,1 @@
+"""Services outside Live that the user has connected."""

@@ -1,0 +1,151 @@
+"""Named connections to outside services. A key goes in, and to the address that it was saved for, and nowhere else."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from ..liveset.names import fold, listing, tidy
+from ..models.messages import Json
+from ..net.address import is_loopback
+from ..store.settings import SettingsFile
+
+MOST_CONNECTIONS = 32
+LONGEST_NAME = 60
+
+
+class ServiceError(Exception):
+    """The message is for the user or the model, and never holds a key."""
+
+
+@dataclass(frozen=True)
+class Provider:
+    id: str
+    name: str
+    base_url: str
+    receives: str
+    """All that is ever sent to it, to show before the user switches it on."""
+
+
+THIRI = Provider(
+    "thiri",
+    "THIRI",
+    "https://chords.thiri.ai",
+    "Music theory. It receives chord symbols, the key, the style, the octave and its own earlier note names.",
+)
+PROVIDERS = {provider.id: provider for provider in (THIRI,)}
+
+
+@dataclass(frozen=True)
+class Connection:
+    id: str
+    provider: str
+    name: str
+    base_url: str
+    api_key: str = field(repr=False)
+    enabled: bool = False
+
+    @property
+    def summary(self) -> Json:
+        return {name: value for name, value in asdict(self).items() if name != "api_key"}
+
+    def scrub(self, text: str) -> str:
+        """For whatever the service says, which may quote the key."""
+        return text.replace(self.api_key, "[secret]")
+
+
+class Connections:
+    def __init__(self, settings: SettingsFile) -> None:
+        self._settings = settings
+
+    @property
+    def all(self) -> list[Connection]:
+        """One that cannot be used, such as a newer version's, is passed over and stays in the file."""
+        usable = []
+        for stored in self._settings.current.connections:
+            try:
+                usable.append(_checked(stored))
+            except ServiceError:
+                continue
+        return usable
+
+    def choose(self, provider: Provider, name: str) -> Connection:
+        """By its own name, or by the provider's if only one is switched on."""
+        on = [each for each in self.all if each.provider == provider.id and each.enabled]
+        if not on:
+            raise ServiceError(
+                f"No {provider.name} connection is switched on. The user can add one in Settings, under Services."
+            )
+        named = [each for each in on if fold(each.name) == fold(name)]
+        if not named and (len(on) > 1 or fold(name) != fold(provider.name)):
+            raise ServiceError(f"Name one of the {provider.name} connections: {listing(each.name for each in on)}.")
+        return (named or on)[0]
+
+    async def save(self, given: Mapping[str, Any]) -> None:
+        """With an id it changes that connection, whose key is kept only for the same address."""
+        old = self._known(given["id"]) if given.get("id") else None
+        values = {**asdict(old), **given, "provider": old.provider} if old else {**given, "id": os.urandom(8).hex()}
+        if old and not given.get("api_key"):
+            if _address(values["base_url"] or PROVIDERS[old.provider].base_url) != old.base_url:
+                raise ServiceError("A saved key goes only to the address that it was saved for. Paste the key again.")
+            values["api_key"] = old.api_key
+        new, stored = _checked(values), self._settings.current.connections
+        if any(each.id != new.id and fold(each.name) == fold(new.name) for each in self.all):
+            raise ServiceError("Another connection has that name. Give this one its own.")
+        if not old and len(stored) >= MOST_CONNECTIONS:
+            raise ServiceError(f"There can be {MOST_CONNECTIONS} connections. Remove one first.")
+        kept = [asdict(new) if each.get("id") == new.id else each for each in stored]
+        await self._settings.change(connections=kept if old else [*kept, asdict(new)])
+
+    async def delete(self, connection_id: object) -> None:
+        gone = self._known(connection_id)
+        await self._settings.change(
+            connections=[each for each in self._settings.current.connections if each.get("id") != gone.id]
+        )
+
+    def directory(self) -> Json:
+        return {
+            "providers": [asdict(provider) for provider in PROVIDERS.values()],
+            "connections": [each.summary for each in self.all],
+        }
+
+    def _known(self, connection_id: object) -> Connection:
+        found = next((each for each in self.all if each.id == connection_id), None)
+        if found is None:
+            raise ServiceError("That connection has been removed.")
+        return found
+
+
+def _checked(values: Mapping[str, Any]) -> Connection:
+    """No message quotes a value, since a key may have been pasted into any field."""
+    provider = PROVIDERS.get(str(values.get("provider")))
+    if provider is None:
+        raise ServiceError(f"The provider is one of: {', '.join(PROVIDERS)}.")
+    name = tidy(str(values.get("name") or "")) or provider.name
+    key = re.sub(r"(?i)^bearer\s+", "", str(values.get("api_key") or "").strip().strip("\"'"))
+    if not re.fullmatch(r"[!-~]{8,1000}", key):
+        raise ServiceError(f"Paste the whole of your {provider.name} key. It has no spaces.")
+    address = _address(values.get("base_url") or provider.base_url)
+    if key in name or key in address:
+        raise ServiceError("The key belongs only in its own field, since the name and the address are shown.")
+    if len(name) > LONGEST_NAME or not name.isprintable():
+        raise ServiceError(f"A name has at most {LONGEST_NAME} characters, all printable.")
+    return Connection(str(values.get("id")), provider.id, name, address, key, values.get("enabled") is True)
+
+
+def _address(given: object) -> str:
+    text = str(given).strip().rstrip("/")
+    try:
+        if "://" not in text:
+            text = f"{'http' if is_loopback(f'//{text}') else 'https'}://{text}"
+        parts = urlsplit(text)
+        plain = parts.hostname and parts.port != 0 and re.fullmatch(r"[!-~]{1,500}", text)
+    except ValueError:
+        plain = None
+    if not plain or re.search(r"[?#@\\]", text):
+        raise ServiceError("That is not a service's address. It looks like https://example.com, with no ? or password.")
+    if parts.scheme != "https" and not (parts.scheme == "http" and is_loopback(text)):
+        raise ServiceError("The address must start with https://, unless the service runs on this computer.")
+    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path}"

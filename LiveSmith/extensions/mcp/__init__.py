@@ -1,0 +1,1 @@
+"""The Model Context Protocol, as both its ends need it. No socket anywhere."""
