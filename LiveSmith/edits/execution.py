@@ -139,7 +139,11 @@ class Execution:
         for change in self._revertible():
             for inverse in change.journal.inverses:
                 inverse.seen = await _read(inverse.watch)
-            await breathe()
+                await breathe()
+        for change in self._done:
+            if change.offers and (offers := change.offers()):
+                self.plan.offers[offers.title] = offers
+                await breathe()
 
     def _revertible(self) -> list[Change]:
         return [change for change in self._done if not change.cover]
@@ -160,7 +164,7 @@ class Execution:
             for inverse in change.journal.inverses:
                 if await _read(inverse.watch) != inverse.seen:
                     raise SetError(f"Not reverted, because this has been changed or undone since: {change.text}.")
-            await breathe()
+                await breathe()
         with undo_step(self._song):
             remains = await self._take_back(Poise(self._song))
         self.plan.state = State.PARTIAL if remains else State.REVERTED

@@ -39,7 +39,7 @@ class Copy:
 
 @action(
     "move",
-    "a clip to another place, or a device to another track, chain or place.",
+    "a clip or locator to another place, or a device to another track, chain or place.",
     scopes=ALL_SCOPES,
     risk=Risk.PROTECTED,
 )
