@@ -1,5 +1,7 @@
 """A plan as the window's card, and as words for the model and the user."""
 
+from dataclasses import asdict
+
 from ..edits.change import Change, Outcome
 from ..edits.plan import Plan, State
 from ..liveset.names import count
@@ -18,11 +20,16 @@ def card(plan: Plan, revert_note: str = "") -> Json:
         "message": plan.message,
         "can_revert": applied and not revert_note,
         "revert_note": revert_note if applied else "",
+        "offers": offered(plan),
         "steps": [
             {"needs": step.needs, "skipped": step.skipped, "changes": [_change(change) for change in step.changes]}
             for step in plan.steps
         ],
     }
+
+
+def offered(plan: Plan) -> list[Json]:
+    return [asdict(offers) for offers in plan.offers.values()] if plan.state is State.APPLIED else []
 
 
 def _change(change: Change) -> Json:

@@ -216,19 +216,8 @@ class Desk:
 
     async def follow(self, item: str, title: str, label: str) -> None:
         """Press one of the buttons that a plan has left on its card."""
-        conversation = self._holder(item)
-        caller = Caller(conversation, self.editor, self.services)
-        task = self._scheduler.spawn(follow(caller, item, title, label), "follow")
-        conversation.calls.append(task)
-        conversation.announce()
-        try:
-            await task
-        except Cancelled:
-            raise Refusal("Stopped.") from None
-        finally:
-            conversation.calls.remove(task)
-            conversation.announce()
-            self._scheduler.spawn(self._keep(conversation))
+        caller = Caller(self._holder(item), self.editor, self.services)
+        await self.call(caller, item, {"title": title, "label": label}, follow)
 
     async def revert(self, item: str) -> None:
         conversation = self._holder(item)

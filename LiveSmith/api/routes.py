@@ -161,7 +161,7 @@ class Routes:
 
     async def _call(self, body: Json) -> Json:
         name, given = need(body, "tool", str), need(body, "arguments", dict, {})
-        caller = Caller(self._desk.current, self._desk.editor, need(body, "approve", bool, False))
+        caller = Caller(self._desk.current, self._desk.editor, self._desk.services, need(body, "approve", bool, False))
         answer = await self._desk.call(caller, name, given, await self._mcp.runner_for(name))
         return {"text": answer.text, "is_error": answer.is_error}
 

@@ -10,6 +10,7 @@ from typing import Any
 from ..host.tasks import until
 from ..liveset.fingerprint import fingerprint
 from ..liveset.nodes import Node, SetError, alive
+from .offers import Offers
 from .permissions import Risk, Scope
 from .pictures import Curve, Roll, Timeline
 
@@ -112,6 +113,8 @@ class Change:
     """A reading that keeps its value from the preview, though the change is planned again after approval."""
     opens: Callable[[str], Awaitable[bool]] | None = None
     """It is meant to close the Set. This tells whether the path of the next one is the right one."""
+    offers: Callable[[], Offers | None] | None = None
+    """Reads, once the whole plan is applied, which buttons its card should have."""
     journal: Journal = field(default_factory=Journal)
     outcome: Outcome | None = None
     result: str = ""

@@ -125,6 +125,10 @@ class Editor:
             await execution.revert()
             self._applied.remove(execution)
 
+    def forget(self, plan: Plan) -> None:
+        """For a plan with no card to revert it from, so that it does not push out one that has."""
+        self._applied = [execution for execution in self._applied if execution.plan is not plan]
+
     def _execution(self, plan: Plan) -> Execution | None:
         return next((execution for execution in self._applied if execution.plan is plan), None)
 

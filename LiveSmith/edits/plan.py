@@ -13,6 +13,7 @@ from .action import Action, Definition, parse_step
 from .arguments import Json
 from .change import Change
 from .draft import Draft, Facilities
+from .offers import Offers
 from .permissions import Permissions, Risk, scope_of
 
 MOST_CHANGES = 5000
@@ -44,6 +45,8 @@ class Plan:
     steps: list[Step]
     state: State = State.PENDING
     message: str = ""
+    offers: dict[str, Offers] = field(default_factory=dict)
+    """By their titles."""
 
     @property
     def changes(self) -> list[Change]:

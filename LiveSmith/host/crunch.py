@@ -6,7 +6,7 @@ thread waits meanwhile, so the two take turns. The hook about doubles the cost, 
 
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from time import perf_counter
 from typing import TypeVar
 
@@ -63,3 +63,14 @@ async def crunch(function: Callable[[], T], size: int = SMALL + 1) -> T:
         abandoned = True
         go.set()
     return outcome.result()
+
+
+async def paced(steps: Generator[None, None, T]) -> T:
+    """The same for a computation that is written to pause, which needs no thread."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        await breathe()

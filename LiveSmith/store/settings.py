@@ -46,7 +46,7 @@ class Settings:
 
     @property
     def secrets(self) -> list[str]:
-        keys = [str(profile["api_key"]) for profile in self.profiles if profile.get("api_key")]
+        keys = [str(each["api_key"]) for each in self.profiles + self.connections if each.get("api_key")]
         return [self.token, *keys, *(client["token"] for client in self.mcp_clients)]
 
 

@@ -8,6 +8,7 @@ from ...edits.properties import property_names
 from ...liveset.nodes import Kind, SetError
 from ...music import notation, transforms
 from ..toolbox import Answer, Caller, tool
+from . import analyze
 
 
 def topics() -> dict[str, str]:
@@ -20,10 +21,10 @@ def topics() -> dict[str, str]:
     properties = (f"{kind}: {', '.join(names)}" for kind in Kind if (names := property_names(kind)))
     found["set"] += "\n" + "\n".join(properties)
     found["edit_notes"] += "\n" + transforms.GUIDE
-    return found | {"notation": notation.GUIDE, "limits": LIMITS}
+    return found | {"analyze": analyze.GUIDE, "notation": notation.GUIDE, "limits": LIMITS}
 
 
-@tool("guide", "Full reference for actions, by name, or for: notation, limits.")
+@tool("guide", "Full reference for actions, by name, or for: analyze, notation, limits.")
 @dataclass(frozen=True)
 class Guide:
     topics: list[str]
