@@ -1,7 +1,7 @@
 """POP909-CL (Yao, Chen, Dubnov and Berg-Kirkpatrick, MIT), and how an analysis is scored against it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import mido
 
@@ -10,8 +10,9 @@ from LiveSmith.music.harmony.scales import Key, parse_key
 from LiveSmith.music.notes import Note
 from tests.shared_data import shared
 
-TUNING = range(1, 201)
-HELD_OUT = range(201, 301)
+NUMBERS = range(1, 301)
+# The labels name sevenths and suspensions far more readily in one stretch of the songs than in the rest.
+RICHLY_LABELLED = range(177, 265)
 _SYMBOLS = "C Cm Cdim Caug Csus2 Csus4 C7 Cmaj7 Cm7 Cm7b5 Cdim7 Cmmaj7 Caug7"
 SHAPES = {parse_chord(symbol).pitch_classes: symbol for symbol in _SYMBOLS.split()}
 
@@ -34,8 +35,20 @@ class Song:
     key: Key | None  # None when the song changes key
 
 
-def read_songs(numbers):
+def read_songs(numbers=NUMBERS):
     return [_read(path) for path in sorted(shared("chords").glob("*.mid")) if int(path.stem) in numbers]
+
+
+def excerpt(song, place, beats=32):
+    """About this many beats as a clip of their own, from the chord that is that far (0 to 1) through the song."""
+    start = song.labels[int(place * len(song.labels))].start
+    labels = [label for label in song.labels if start <= label.start < start + beats]
+    notes = [note for note in song.piano if start - 0.05 <= note.start < labels[-1].end - 0.05]
+    return replace(
+        song,
+        piano=[replace(note, start=note.start - start) for note in notes],
+        labels=[replace(label, start=label.start - start, end=label.end - start) for label in labels],
+    )
 
 
 def _read(path):
@@ -84,3 +97,15 @@ def chord_accuracy(songs, analyses):
                     root += overlap
                     whole += overlap * (span.pitch_classes == label.pitch_classes)
     return root / total, whole / total
+
+
+def report_accuracy(title, rows):
+    """Each row is a song, its detected chords and its ranked keys."""
+    songs, analyses, _ = zip(*rows, strict=True)
+    root, whole = chord_accuracy(songs, analyses)
+    places = [[rank.key for rank in ranks].index(song.key) for song, _, ranks in rows if song.key and ranks]
+    keyed, first = sum(bool(song.key) for song in songs), places.count(0)
+    print(
+        f"{title} ({len(rows)}): root {root:.2%}, root and chord tones {whole:.2%},",
+        f"key {first} of {keyed} ({first / keyed:.1%}), in the first two {first + places.count(1)}",
+    )

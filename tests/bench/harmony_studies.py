@@ -23,7 +23,7 @@ def studies(count, seed):
 
 
 def melodies(count, seed):
-    """Unaccompanied lines that wander from a note of the tonic chord to the tonic; they have a key and no chords."""
+    """Unaccompanied lines that wander from the tonic chord to the tonic or run along the scale, with no chords."""
     rng = random.Random(seed)
     songs = []
     for _ in range(count):
@@ -32,6 +32,8 @@ def melodies(count, seed):
         for _ in range(rng.choice([7, 15, 31])):
             line.append(rng.choice([0, 2, 4, 7]) if rng.random() < 0.3 else line[-1] + rng.choice([-1, 1]))
         line[-1] = rng.choice([0, 0, 0, line[-1]])
+        if rng.random() < 0.2:
+            line = list(range(rng.choice([5, 8, 8, 15])))[:: rng.choice([1, -1])]
         pitches = [60 + key.tonic + step // 7 * 12 + key.intervals[step % 7] for step in line]
         length = rng.choice([0.5, 1])
         songs.append(Song(0, [Note(pitch, i * length, length) for i, pitch in enumerate(pitches)], (4, 4), [], key))
@@ -49,7 +51,7 @@ def _study(rng):
         degrees[0] = tonic
     if form > 0.55:
         degrees[-2:] = rng.choice([[dominant, tonic], [dominant, tonic], [tonic, tonic], [degrees[-2], tonic]])
-    sevenths, texture = rng.choice([0, 0, 0.5, 1]), rng.choice([_arpeggio, _arpeggio, _oom_pah, _tune, _walk])
+    sevenths, texture = rng.choice([0, 0, 0.5, 1]), rng.choice([_arpeggio, _arpeggio, _oom_pah, _tune, _walk, _walk])
     style, notes, labels = rng.random(), [], []
     for index, (degree, triad, seventh) in enumerate(degrees):
         chord = spell_chord(key.tonic + degree, seventh if rng.random() < sevenths else triad, key)
@@ -82,6 +84,9 @@ def _tune(pitches, length, unit, key, style, rng):
 
 
 def _walk(pitches, length, unit, key, style, rng):
-    line = [pitches[0], *rng.choices(pitches, k=2), pitches[0] + rng.randrange(-3, 8)]
+    line = [pitches[0], *rng.choices(pitches, k=2), pitches[0] + rng.choice([-2, -1, 1, *range(-4, 9)])]
     bass = [(line[i] - 12, i * unit, unit) for i in range(int(length / unit))]
-    return [(pitch + 12, 0, length) for pitch in pitches[style.choice([0, 1]) :]] + bass
+    floor = style.randrange(52, 64)
+    voicing = [floor + (pitch - floor) % 12 for pitch in pitches[style.choice([0, 1]) :]]
+    voicing[-1] += style.choice([0, 12])
+    return [(pitch, 0, length) for pitch in voicing] + bass

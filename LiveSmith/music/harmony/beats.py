@@ -16,13 +16,16 @@ _PHASES = 24
 
 @dataclass(slots=True)
 class Tone:
-    """One pitch class within a beat or a run of beats."""
+    """One pitch class within a beat. Times are shares of the beat."""
 
     held: float = 0
     inner: float = 0  # held by notes under the top voice, which is often a melody
+    longest: float = 0  # held by any one note
+    doubled: float = 0  # summed over its octaves
     lowest: int = NO_PITCH
-    strikes: int = 0
-    entry: int = 0  # 0 tied over, 1 struck after the beat, 2 struck on it, 3 first heard in the second beat, 4 later
+    on_beat: float = 0  # the length of a note struck on the beat itself
+    off_beat: float = 0  # and of one struck later
+    velocity: float = 0  # of the softest note struck
 
 
 @dataclass(slots=True)
@@ -33,6 +36,7 @@ class Beat:
     bass: int = NO_PITCH
     attack: int = NO_PITCH  # the lowest note struck on the beat itself
     top: int = NO_PITCH  # and the highest
+    late_bass: int = NO_PITCH  # the lowest note of the second half
     accent: float = 0
     tied: int = 0
 
@@ -63,7 +67,10 @@ def cut_into_beats(notes: Sequence[Note], meter: Meter) -> Steps[list[Beat]]:
         first = max(0, int(start + SLACK))
         for index in range(first, max(first + 1, math.ceil(end - SLACK))):
             held = max(min(end, index + 1) - max(start, index), SLACK)
-            _hear(beats[index], note, held, is_top, start - index if index == first else None)
+            beat = beats[index]
+            _hear(beat, note, held, is_top, start - index if index == first else None)
+            if end > index + 0.5 + SLACK and note.pitch < beat.late_bass:
+                beat.late_bass = note.pitch
             if (work := work + 1) % 200 == 0:
                 yield
     return beats
@@ -73,6 +80,8 @@ def _hear(beat: Beat, note: Note, held: float, is_top: bool, struck_at: float | 
     pitch = note.pitch
     tone = beat.tones.get(pitch % 12) or beat.tones.setdefault(pitch % 12, Tone())
     tone.held = min(1, tone.held + held)
+    tone.longest = max(tone.longest, held)
+    tone.doubled += held
     if not is_top:
         tone.inner = min(1, tone.inner + held)
     if pitch < tone.lowest:
@@ -81,15 +90,16 @@ def _hear(beat: Beat, note: Note, held: float, is_top: bool, struck_at: float | 
     if struck_at is None:
         beat.tied += held > 0.3
         return
-    tone.strikes = 1
+    tone.velocity = min(tone.velocity or note.velocity, note.velocity)
+    length = note.duration / (beat.end - beat.start)
     if struck_at < 2 * SLACK:
-        tone.entry = 2
+        tone.on_beat = max(tone.on_beat, length)
         if is_top:
             beat.top = pitch
         beat.attack = min(beat.attack, pitch)
         beat.accent += _weight(note)
-    elif not tone.entry:
-        tone.entry = 1
+    else:
+        tone.off_beat = max(tone.off_beat, length)
 
 
 def _weight(note: Note) -> float:

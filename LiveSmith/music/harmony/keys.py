@@ -1,23 +1,24 @@
 """The 24 major and minor keys, ranked by a part's notes, chords and cadences."""
 
 import math
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import mul
 
 from ..notes import Note
-from ..time import Meter
+from ..time import Meter, bar_length
 from . import weights
-from .beats import SLACK
+from .beats import MAX_BEATS, SLACK, pulse
 from .detection import detect_chords_steps
 from .scales import Key
 from .steps import Steps, at_once, audible, batches
 
 # Each is a weight for every pitch class; chords count towards their roots. Over a whole song the notes alone tell the
-# key best, while a loop has too few and needs the rest, so the first profile takes over as a part gets longer.
+# key best, while a loop has too few and needs the rest, so the first profile takes over as a part has more to say.
 _CHORD_PROFILES = ("major", "minor", "to major", "to minor")
 PROFILES = ("song", "notes", "outer notes", "first chord", "last chord", *_CHORD_PROFILES)
-_LOOP_BEATS, _SONG_BEATS = 64, 192
+_LOOP_BARS, _SONG_BARS = 12, 24
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def key_profiles(notes: Iterable[Note], meter: Meter) -> Steps[list[list[float]]
     profiles["song"] = profiles["notes"]
     for edge in (sounding[:12], sounding[:-13:-1]):
         profiles["outer notes"][min(note.pitch for note in edge if abs(note.start - edge[0].start) < SLACK) % 12] += 1
-    songlike = min(1, max(0, (sounding[-1].start - sounding[0].start - _LOOP_BEATS) / (_SONG_BEATS - _LOOP_BEATS)))
+    songlike = yield from _songlike(sounding, meter)
     spans = (yield from detect_chords_steps(sounding, meter)) if songlike < 1 else []
     for index, span in enumerate(spans):
         kind = "minor" if span.chord.interval(3) == 3 else "major"
@@ -72,6 +73,20 @@ def key_profiles(notes: Iterable[Note], meter: Meter) -> Steps[list[list[float]]
         profiles["first chord"][spans[0].root] = profiles["last chord"][spans[-1].root] = 1
     totals = {name: sum(profile) for name, profile in profiles.items()}
     totals |= dict.fromkeys(_CHORD_PROFILES, totals["major"] + totals["minor"])
-    # Doubled, because one profile has to carry as much as all the others.
-    shares = dict.fromkeys(PROFILES, 1 - songlike) | {"song": 2 * songlike}
+    shares = dict.fromkeys(PROFILES, 1 - songlike) | {"song": songlike}
     return [[shares[name] * math.sqrt(value / (totals[name] or 1)) for value in profiles[name]] for name in PROFILES]
+
+
+def _songlike(notes: Sequence[Note], meter: Meter) -> Steps[float]:
+    """From 0 for a loop to 1 for a song. Only bars that differ count, so repeating a loop does not change its key."""
+    bar = bar_length(meter)
+    pitches: dict[float, int] = defaultdict(int)
+    end = notes[0].end
+    for batch in batches(notes, 1000):
+        for note in batch:
+            pitches[(note.start + SLACK) // bar] |= 1 << note.pitch
+            end = max(end, note.end)
+        yield
+    if end - notes[0].start > (MAX_BEATS - 2) * min(1, pulse(meter)):
+        return 1  # too long to find chords in
+    return min(1, max(0, (len(set(pitches.values())) - _LOOP_BARS) / (_SONG_BARS - _LOOP_BARS)))
