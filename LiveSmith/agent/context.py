@@ -5,18 +5,20 @@ from typing import Any
 from ..edits.permissions import ALL_SCOPES, Permissions
 from ..liveset.describe import clip_lines, selection_line
 from ..liveset.nodes import read_set
-from ..liveset.outline import outline
+from ..liveset.outline import BUDGET, outline
 from ..liveset.selection import selected
 
 SELECTED_NOTES = 256
+SMALL_SHARE = 4
+"""A small model gets one part in so many of the room for the outline, and of the displayed clip's notes."""
 
 
-async def survey(live_song: Any, permissions: Permissions) -> dict[str, str]:
-    song = read_set(live_song)
-    lines = await outline(song)
+async def survey(live_song: Any, permissions: Permissions, small: bool = False) -> dict[str, str]:
+    song, share = read_set(live_song), SMALL_SHARE if small else 1
+    lines = await outline(song, BUDGET // share)
     lines["selection"] = selection_line(song)
     if clip := selected(song, "clip"):
-        lines["the displayed clip"] = "\n".join(await clip_lines(clip, most=SELECTED_NOTES))
+        lines["the displayed clip"] = "\n".join(await clip_lines(clip, most=SELECTED_NOTES // share))
     if permissions.scopes != ALL_SCOPES:
         lines["the limit on edits"] = f"The user allows edits to: {', '.join(sorted(permissions.scopes)) or 'nothing'}"
     return lines

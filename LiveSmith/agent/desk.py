@@ -147,7 +147,7 @@ class Desk:
         self, conversation: Conversation, text: str | None, profile: Profile, accepted: Future[None]
     ) -> None:
         try:
-            await self._take(conversation, text)
+            await self._take(conversation, text, profile.small)
         except Cancelled:
             return accepted.fail(Refusal("The message was not sent, because the request was stopped."))
         except Exception as error:
@@ -167,11 +167,11 @@ class Desk:
         finally:
             await self._keep(conversation)
 
-    async def _take(self, conversation: Conversation, text: str | None) -> None:
+    async def _take(self, conversation: Conversation, text: str | None, small: bool) -> None:
         song = self.editor.song
         conversation.retitle(set_name=set_name(song), set_path=song.file_path)
         async with self.editor.alone():
-            now = await survey(song, conversation.permissions)
+            now = await survey(song, conversation.permissions, small)
         update = news(conversation.told, now)
         if text is not None:
             await conversation.accept(text, UserMessage(update + text))

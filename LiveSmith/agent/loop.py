@@ -24,8 +24,9 @@ async def converse(caller: Caller, models: Models, profile: Profile, narration: 
     conversation = caller.conversation
     seen: set[str] = set()
     idle = 0
+    system, tools = system_prompt(profile.small), tool_specs(profile.small)
     while True:
-        request = Request(system_prompt(), tool_specs(), tuple(conversation.messages), conversation.id)
+        request = Request(system, tools, tuple(conversation.messages), conversation.id)
         try:
             reply = await models.reply(profile, request, narration.hear)
         finally:

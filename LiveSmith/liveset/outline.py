@@ -25,7 +25,7 @@ BUDGET = 6500
 LEGEND = "~ = automated; levels left out are 0 dB, centre, no sends; arr 9-17 = Arrangement clips within those bars"
 
 
-async def outline(song: Node) -> dict[str, str]:
+async def outline(song: Node, budget: int = BUDGET) -> dict[str, str]:
     lines = {"song": song_line(song)}
     if locators := song.children("locators"):
         places = (f"{tidy(cue.name)} {bar(cue, cue.get('time'))}" for cue in locators)
@@ -33,20 +33,21 @@ async def outline(song: Node) -> dict[str, str]:
     scenes = song.children("scenes")
     named = [f"{number} {tidy(scene.name)}" for number, scene in enumerate(scenes, 1) if scene.name]
     lines["scenes"] = count(len(scenes), "scene") + (f": {listing(named)}" if named else "")
-    full = await _tracks(song, full=True) if len(song.children("tracks")) <= FULL else None
+    full = await _tracks(song, budget, full=True) if len(song.children("tracks")) <= FULL else None
     if full and "more" not in full:
         return lines | {"legend": f"Tracks ({LEGEND}):"} | full
-    return lines | {"legend": "Tracks (~ = automated; look at one for its clips and devices):"} | await _tracks(song)
+    brief = await _tracks(song, budget)
+    return lines | {"legend": "Tracks (~ = automated; look at one for its clips and devices):"} | brief
 
 
-async def _tracks(song: Node, full: bool = False) -> dict[str, str]:
+async def _tracks(song: Node, budget: int, full: bool = False) -> dict[str, str]:
     """The selected track is always there, and in full."""
     tracks, chosen = song.all_tracks, song.live.view.selected_track
     lines: dict[str, str] = {}
     size = omitted = 0
     for track, name in zip(tracks, labels(tracks), strict=True):
         is_chosen = track.live == chosen
-        if size > BUDGET and track.collection == "tracks" and not is_chosen:
+        if size > budget and track.collection == "tracks" and not is_chosen:
             omitted += 1
             lines["more"] = f"...and {omitted} more tracks, which look at * lists"
             continue

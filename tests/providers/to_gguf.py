@@ -1,4 +1,4 @@
-"""Downloads SmolLM2-135M-Instruct and writes it as GGUF: python to_gguf.py OUT. Needs gguf and huggingface_hub."""
+"""Downloads SmolLM2-Instruct and writes it as GGUF: python to_gguf.py OUT [135M|1.7B]. Needs gguf, huggingface_hub."""
 
 import json
 import sys
@@ -8,9 +8,11 @@ import gguf
 import numpy as np
 from huggingface_hub import hf_hub_download
 
+SIZE = sys.argv[2] if sys.argv[2:] else "135M"
+
 
 def fetch(name):
-    return Path(hf_hub_download("HuggingFaceTB/SmolLM2-135M-Instruct", name))
+    return Path(hf_hub_download(f"HuggingFaceTB/SmolLM2-{SIZE}-Instruct", name))
 
 
 def tensors(path):

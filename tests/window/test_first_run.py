@@ -36,17 +36,19 @@ def test_a_wrong_key_shows_its_cause_and_the_right_one_connects_a_typed_model(fi
     expect(first_run.button("unlisted-model")).to_be_visible()
 
 
-def test_a_local_server_is_found_and_needs_no_key(open_window):
+def test_a_local_server_is_found_needs_no_key_and_starts_in_small_model_mode(open_window):
     with (
         Provider(["Hello from here."], key="", models=("qwen3:8b",)) as server,
         child_live(env={"LIVESMITH_LOCAL_SERVERS": f"Studio Mac={server.base_url}"}) as live,
     ):
         window = open_window(live.window_url)
         window.button("Studio Mac 1 model").click()
+        expect(window.page.get_by_role("checkbox", name="Small model")).to_be_checked()
         window.button("Connect").click()
         window.ask("Hello")
         expect(window.log).to_contain_text("Hello from here.")
         assert server.requests[0]["body"]["model"] == "qwen3:8b"
+        assert live.request("state")["profile"]["small"]
 
 
 def test_the_keyboard_alone_connects_asks_unticks_applies_and_reverts(first_run, live, provider):

@@ -79,7 +79,6 @@ export class Connect extends HTMLElement {
     );
     const profile = live.state?.profile;
     if (profile) this.#point(profile);
-    this.#small.checked = profile?.small ?? false;
     this.#keyTyped();
   }
 
@@ -104,7 +103,7 @@ export class Connect extends HTMLElement {
     this.#key.value = "";
     this.#point(server);
     this.#choose();
-    this.#offer(server.models, null);
+    this.#offer(server.models, null, true);
   }
 
   /** @param {Provider} provider */
@@ -173,8 +172,11 @@ export class Connect extends HTMLElement {
   /**
    * @param {string[]} models
    * @param {string | null} suggested
+   * @param {boolean} local
    */
-  #offer(models, suggested) {
+  #offer(models, suggested, local = this.#preset?.needs_key === false) {
+    const saved = live.state?.profile;
+    this.#small.checked = saved && saved.base_url === this.#target.base_url ? Boolean(saved.small) : local;
     fill(this.#models, ...options(models.map((id) => [id, id])), ...options([[CUSTOM, say.otherModel]]));
     const liked = [live.state?.profile?.model, suggested].find((id) => id && models.includes(id));
     this.#models.value = liked ?? models[0] ?? CUSTOM;
