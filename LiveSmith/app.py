@@ -92,6 +92,7 @@ class App:
             for _ in range(LAST_TICKS):
                 self._scheduler.begin_tick()
                 self._scheduler.run(perf_counter() + SLICE)
+            self._service.server.flush(perf_counter() + SLICE)
             self._service.disk.flush()
 
     def _display(self) -> None:

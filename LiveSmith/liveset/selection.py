@@ -58,7 +58,17 @@ def mark(song: Any) -> tuple[object, ...]:
     shown = (clip, clip.name, clip.length) if alive(clip) else None
     chosen = (track, track.name, track.color, track.view.selected_device) if alive(track) else None
     meter = song.signature_numerator, song.signature_denominator
-    return chosen, shown, view.selected_scene, focused_view(), song.tempo, meter, song.is_playing
+    slot = view.highlighted_clip_slot
+    return (
+        chosen,
+        shown,
+        view.selected_scene,
+        alive(slot) and slot.has_clip,
+        focused_view(),
+        song.tempo,
+        meter,
+        song.is_playing,
+    )
 
 
 def glance(song: Node) -> dict[str, object]:
