@@ -7,10 +7,7 @@ from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
 from ..agent.desk import Desk, Refusal
-from ..agent.prompt import tool_specs
 from ..agent.toolbox import Caller
-from ..edits import arguments
-from ..edits.action import ACTIONS
 from ..edits.change import settled
 from ..edits.permissions import Approval, Scope
 from ..extensions.connections import ServiceError
@@ -21,6 +18,7 @@ from ..models.messages import Json, ModelError
 from ..models.profile import LOCAL_SERVERS, PRESETS
 from ..net.server import Request, Response, Stream
 from ..store.disk import StoreError
+from .directory import directory
 from .door import McpDoor
 from .examination import probe
 from .feed import Feed
@@ -85,7 +83,7 @@ class Routes:
             "service/list": lambda _: desk.services.connections.directory(),
             "service/save": desk.services.connections.save,
             "service/delete": lambda body: desk.services.connections.delete(need(body, "id", str)),
-            "tools": _directory,
+            "tools": lambda _: directory(),
             "call": self._call,
             "probes": lambda _: probe(desk.editor, feed.live_version),
         }
@@ -174,16 +172,3 @@ def _body(request: Request) -> Json:
     if not isinstance(body, dict):
         raise BadRequest("The body should be a JSON object.")
     return body
-
-
-def _directory(_: Json) -> Json:
-    """`apply` is left out, since each action has a form of its own."""
-    actions = [
-        {
-            "name": each.name,
-            "description": f"{each.summary} {each.details}".strip(),
-            "schema": arguments.schema(each.cls),
-        }
-        for each in ACTIONS.values()
-    ]
-    return {"tools": [asdict(spec) for spec in tool_specs() if spec.name != "apply"], "actions": actions}

@@ -1,0 +1,35 @@
+"""The Tools panel's forms: the model's schemas, with labels and examples for people."""
+
+from ..agent.toolbox import TOOLS
+from ..edits import arguments
+from ..edits.action import ACTIONS
+from ..models.messages import Json
+
+_FIELDS = {
+    "at": ("Where", "Such as Bass, Bass/slot 1, Bass/@9 (bar 9), Bass/EQ Eight, scene 2 or selected clip"),
+    "to": ("To", "Such as Keys/slot 3 or Keys/@17"),
+    "after": ("After", "What it comes after. Otherwise it goes last"),
+    "notes": ("Notes", "Such as 1| C3/4 E3/4 G3/2, or 1-4| Kick: x... x... x... x..."),
+    "script": ("Transform", "Such as quantise 1/16 50%, or hats: humanise 10ms"),
+    "length": ("Length", "In bars, or such as 2 beats"),
+    "bars": ("Bars", "Such as 1-5, which is four bars"),
+    "range": ("Range", "Such as 9-17, which is eight bars, or a locator's name"),
+    "chords": ("Chords", "Such as Am7 Dm7 | G7 | Cmaj7"),
+    "query": ("Words", "Such as 909 kit"),
+}
+_OWN = {("add_locator", "at"): ("Bar", "Such as 17"), ("seek", "to"): ("Bar", "Such as 17")}
+
+
+def directory() -> Json:
+    """`apply` is left out, since each action has a form of its own."""
+    tools = [_form(name, entry.spec.description, entry.cls) for name, entry in TOOLS.items() if name != "apply"]
+    actions = [_form(name, f"{each.summary} {each.details}".strip(), each.cls) for name, each in ACTIONS.items()]
+    return {"tools": tools, "actions": actions}
+
+
+def _form(name: str, description: str, cls: type) -> Json:
+    schema = arguments.schema(cls)
+    for key, field in schema["properties"].items():
+        if words := _OWN.get((name, key), _FIELDS.get(key)):
+            field["title"], field["description"] = words
+    return {"name": name, "description": description[0].upper() + description[1:], "schema": schema}
