@@ -22,6 +22,7 @@ from .narration import Markdown, Narration
 from .toolbox import Answer, Caller
 
 LONGEST_MESSAGE = 100_000
+STOPPED = Answer("Stopped.", is_error=True)
 Runner = Callable[[Caller, str, Mapping[str, Any]], Awaitable[Answer]]
 
 
@@ -194,7 +195,7 @@ class Desk:
             try:
                 return await runner(caller, name, arguments)
             except Cancelled:
-                return Answer("Stopped.", is_error=True)
+                return STOPPED
             finally:
                 conversation.calls.remove(task)
                 conversation.announce()

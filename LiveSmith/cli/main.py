@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import io
 import os
 import subprocess
@@ -11,7 +12,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import __version__
+from ..api.mcp.terms import CLASSIC, STANDARD, TOKEN_VARIABLE, Choices
 from ..host.library import SCRIPT_DIR, NoLibraryError
+from ..host.paths import data_dir
+from .bridge import Bridge
 from .doctor import doctor
 from .install import InstallError, install, target_in
 
@@ -30,6 +34,8 @@ def main(arguments: Sequence[str] | None = None, program: str = "livesmith") -> 
         # A Windows pipe cannot spell every folder's name.
         sys.stdout.reconfigure(errors="backslashreplace")
     options = _parser(program).parse_args(arguments)
+    if options.command == "mcp":
+        return _bridge(options)
     try:
         target = target_in(options.to) if options.to else None
         if options.command == "doctor":
@@ -48,7 +54,26 @@ def _parser(program: str) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary)
         command.add_argument("--to", type=Path, metavar="DIR", help="a User Library, or a folder of Remote Scripts")
+    bridge = commands.add_parser("mcp", help=f"serve MCP on stdio, for the client whose token is in {TOKEN_VARIABLE}")
+    bridge.add_argument("--classic", action="store_true", help="offer the 23 classic tools instead")
+    bridge.add_argument("--wait", type=float, metavar="SECONDS", help="how long a plan may wait for approval")
     return parser
+
+
+def _bridge(options: argparse.Namespace) -> int:
+    token = os.environ.get(TOKEN_VARIABLE, "").strip()
+    try:
+        if not (token.isascii() and token.isalnum()):
+            raise ValueError(
+                f"Set {TOKEN_VARIABLE} to a client's token, from the MCP section of Live Smith's Settings."
+            )
+        choices = Choices(CLASSIC if options.classic else STANDARD, options.wait)
+    except ValueError as error:
+        print(error, file=sys.stderr)
+        return 2
+    with contextlib.suppress(KeyboardInterrupt):
+        Bridge(data_dir(), token, choices, sys.stdout.buffer).serve(sys.stdin.buffer)
+    return 0
 
 
 def _demo(arguments: Sequence[str]) -> int:

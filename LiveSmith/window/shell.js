@@ -10,6 +10,7 @@ import { historyPanel } from "./panels/history.js";
 import { settingsPanel } from "./panels/settings.js";
 import { toolsPanel } from "./panels/tools.js";
 import { words } from "./strings.js";
+import { Waiting } from "./waiting.js";
 
 /**
  * @typedef {"connect" | "doctor" | "history" | "settings" | "tools"} PanelName
@@ -31,6 +32,7 @@ export class Shell extends HTMLElement {
   #attempt = new Attempt();
   #link = h("p", { class: "banner", role: "status" });
   #notices = h("div", { role: "status" });
+  #waiting = new Waiting(() => this.#go(null));
   #page = h("section", { class: "page" });
   #nav = h(
     "nav",
@@ -53,7 +55,8 @@ export class Shell extends HTMLElement {
   constructor() {
     super();
     const main = h("main", {}, this.#chat, this.#page);
-    fill(this, h("header", {}, new ContextStrip(), this.#nav), this.#link, this.#notices, this.#attempt, main);
+    const header = h("header", {}, new ContextStrip(), this.#nav);
+    fill(this, header, this.#link, this.#notices, this.#waiting, this.#attempt, main);
     on("change", () => this.#draw());
     on("item", () => this.#route());
     addEventListener("keydown", (event) => this.#key(event));
@@ -90,7 +93,8 @@ export class Shell extends HTMLElement {
     setText(this.#link, link !== "online" ? trouble[link] : state?.live.ready ? "" : words.link.betweenSets);
     this.dataset.link = link;
     this.#nav.hidden = !state || link === "signedOut";
-    document.title = [state?.live.set, words.name].filter(Boolean).join(" – ");
+    const asking = link === "online" && state?.waiting.length && words.waiting.asks("");
+    document.title = [asking, state?.live.set, words.name].filter(Boolean).join(" – ");
     for (const text of state?.notices ?? []) this.#notify(text);
     this.#route();
   }
@@ -107,11 +111,13 @@ export class Shell extends HTMLElement {
   #wanted() {
     if (live.link === "signedOut") return "signedOut";
     if (!live.state) return "nothing";
-    return this.#panel ?? (live.state.profile || live.state.items.length ? "chat" : "firstRun");
+    const { profile, items, conversation } = live.state;
+    return this.#panel ?? (profile || items.length || conversation.client ? "chat" : "firstRun");
   }
 
   #route() {
     const wanted = this.#wanted();
+    this.#waiting.draw(wanted === "chat");
     if (wanted === this.#showing) return;
     this.#showing = wanted;
     this.#visit.abort();

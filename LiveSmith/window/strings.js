@@ -164,6 +164,34 @@ export const words = {
 
   history: { title: "History", empty: "No conversations yet.", untitled: "Untitled", current: "Open now" },
 
+  waiting: {
+    asks: (/** @type {string} */ who) => (who ? `Approval needed: ${who}` : "Approval needed"),
+    review: "Review",
+  },
+  mcp: {
+    title: "Other apps (MCP)",
+    serve: {
+      name: "Let other apps use Live Smith",
+      hint: "Each app gets its own token and conversation, and asks you before it changes anything.",
+    },
+    app: "App to add",
+    apps: ["Claude Desktop", "Claude Code", "Codex", "Cursor"],
+    other: "Another app",
+    otherHint: "Give the app this Streamable HTTP address and header.",
+    add: "Add",
+    setUp: "Set up",
+    conversation: "Conversation",
+    revoke: "Revoke",
+    revokeQuestion: (/** @type {string} */ name) => `Revoke ${name}?`,
+    revokeDetail: "Its token stops working, and any plan that it has waiting expires. Its conversation stays.",
+    configureFor: "Configuration for",
+    configuration: "Configuration",
+    classic: { name: "Classic tools", hint: "For prompts that were written for ableton-mcp." },
+    copy: "Copy",
+    copied: "Copied",
+    secret: "It holds a token, so keep it to yourself.",
+    note: (/** @type {string} */ name) => `Requests here come from ${name}. Choose what it may change.`,
+  },
   settings: {
     title: "Settings",
     model: "Model",
@@ -179,6 +207,18 @@ export const words = {
     smallWindow: "Open as a small window",
     about: "About",
     versions: (/** @type {string} */ own, /** @type {string} */ live) => `Live Smith ${own} in Live ${live}`,
+  },
+
+  services: {
+    title: "Services",
+    add: (/** @type {string} */ provider) => `Add a connection to ${provider}`,
+    edit: "Edit",
+    save: "Save",
+    enabled: "Switched on",
+    enabledHint: "Used only when you ask for it",
+    remove: "Remove",
+    removeQuestion: (/** @type {string} */ name) => `Remove “${name}”?`,
+    removeDetail: "Its key is removed from this computer.",
   },
 
   doctor: {

@@ -6,9 +6,10 @@
  * @property {{version: string, set: string, ready: boolean}} live
  * @property {Context | null} context
  * @property {Profile | null} profile
- * @property {{open_at_start: boolean, theme: string}} settings
+ * @property {{open_at_start: boolean, theme: string, mcp: boolean}} settings
  * @property {Conversation} conversation
  * @property {string[]} notices
+ * @property {{id: string, plan: string, conversation: string, title: string}[]} waiting plans, in any conversation
  * @property {Item[]} items
  *
  * @typedef {{track: string, color: string | null, detail: string, tempo: number, meter: string, playing: boolean}} Context
@@ -17,7 +18,7 @@
  * @typedef {Provider & {id: string, key_prefix: string, key_url: string, needs_key: boolean}} Preset
  * @typedef {Provider & {models: string[]}} LocalServer
  * @typedef {{input: number, cached: number, output: number, calls: number}} Usage
- * @typedef {{id: string, title: string, scopes: string[], approval: string, busy: boolean, status: string, usage: Usage}} Conversation
+ * @typedef {{id: string, title: string, client: string, scopes: string[], approval: string, busy: boolean, status: string, usage: Usage}} Conversation
  */
 
 /**
@@ -44,7 +45,9 @@
  * @property {boolean} can_revert
  * @property {string} revert_note
  * @property {Step[]} steps
+ * @property {Offers[]} [offers]
  *
+ * @typedef {{title: string, buttons: {label: string, chosen: boolean | null}[]}} Offers `chosen` is null unless it is a switch
  * @typedef {{needs: number[], skipped: boolean, changes: Change[]}} Step
  */
 
@@ -85,6 +88,8 @@
  * @property {Schema | boolean} [additionalProperties]
  *
  * @typedef {{name: string, description: string, schema: Schema}} Tool
+ * @typedef {{id: string, name: string, base_url: string, receives: string}} Service
+ * @typedef {{id: string, provider: string, name: string, base_url: string, enabled: boolean}} ServiceConnection
  * @typedef {{name: string, ok: boolean | null, detail: string}} Check
  */
 

@@ -142,7 +142,8 @@ class Endpoint:
                 answer = work.result()
             except Exception:
                 return encode(Reply(call.id, RpcError(Code.INTERNAL, "Live Smith failed. Doctor has the details.")))
-            return encode(Reply(call.id, methods.tool_result(answer.text, answer.is_error, modern)))
+            text = visit.choices.error(answer.text) if answer.is_error else answer.text
+            return encode(Reply(call.id, methods.tool_result(text, answer.is_error, modern)))
 
         def finish() -> None:
             stream.send(_event(reply()))

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from time import perf_counter
 
+from ...agent.cards import account
 from ...agent.conversation import Conversation
-from ...agent.desk import Desk, Runner
+from ...agent.desk import STOPPED, Desk, Runner
 from ...agent.toolbox import Answer, Caller
 from ...edits.plan import Plan, State
 from ...extensions.mcp.rpc import Json
@@ -13,6 +14,7 @@ from ...host.tasks import Task, next_tick
 PROGRESS_EVERY = 2.0
 WAITING = "Waiting for the user's approval in the Live Smith window."
 WORKING = "Working in Live."
+_INTERRUPTED = "the user pressed Stop or closed the Set"
 
 
 class Errand:
@@ -34,10 +36,14 @@ class Errand:
         caller = Caller(self._conversation, self._desk.editor, self._desk.services, on_plan=self._follow)
         self._task = self._desk.call(caller, name, given, runner)
         answer = await self._task
-        if not (self._expiry and answer.is_error):
+        if answer is not STOPPED:
             return answer
         if self._plan is None:
-            return Answer(f"Stopped, because {self._expiry}.", is_error=True)
+            return Answer(f"Stopped, because {self._expiry or _INTERRUPTED}.", is_error=True)
+        if self._plan.state is State.APPLIED:
+            return Answer(account(self._plan))
+        if not self._expiry:
+            return Answer(f"The plan ended, because {_INTERRUPTED}. {self._plan.message}", is_error=True)
         self._plan.message = f"The plan expired, because {self._expiry}. {self._plan.message}"
         self._conversation.update(self._item, message=self._plan.message)
         return Answer(self._plan.message, is_error=True)

@@ -28,6 +28,7 @@ def answer(call: Call, offer: Offer, modern: bool) -> Json:
     capabilities: Json = {"tools": {}, "prompts": {}}
     about = {"capabilities": capabilities, "instructions": offer.instructions}
     workflows = WORKFLOWS if offer.has_prompts else {}
+    listed: Json
     match call.method:
         case "initialize" if not modern:
             agreed = revisions.agree(call.params.get("protocolVersion"))

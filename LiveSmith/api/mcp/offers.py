@@ -49,5 +49,6 @@ def _taught(entry: Entry) -> Json:
 
 
 def _listed(name: str, description: str, schema: Json, read_only: bool, destructive: bool) -> Json:
-    hints = {"readOnlyHint": read_only, "destructiveHint": destructive, "openWorldHint": False}
+    reaches_out = "service" in schema["properties"]
+    hints = {"readOnlyHint": read_only, "destructiveHint": destructive, "openWorldHint": reaches_out}
     return {"name": name, "description": description, "inputSchema": schema, "annotations": hints}

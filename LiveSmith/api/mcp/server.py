@@ -38,6 +38,6 @@ class McpServer:
 
     async def setup(self, client: Client, site: str, classic: bool) -> Json:
         choices = Choices(CLASSIC if classic else STANDARD)
-        found = await self._disk.workers.run(lambda: snippets(site, client.token, choices), "disk")
+        found = await self._disk.workers.run(lambda: snippets(site, client.token, choices), "find Python")
         url = site.removesuffix("/") + choices.path
         return {"url": url, "token": client.token, "snippets": [asdict(snippet) for snippet in found]}

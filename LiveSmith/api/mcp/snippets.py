@@ -3,7 +3,9 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +13,8 @@ from ...host.library import SCRIPT_DIR
 from .terms import CLASSIC, INFORMED_WAIT, TOKEN_VARIABLE, Choices
 
 NAME = "live-smith"
-_PYTHONS = ("python3.15", "python3.14", "python3.13", "python3.12", "python3.11", "py")
+_PYTHONS = ("py", "python3", *(f"python3.{minor}" for minor in range(11, 17)), "python")
+_WHERE = "import sys; assert sys.version_info >= (3, 11); sys.stdout.buffer.write(sys.executable.encode('utf-8'))"
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,27 @@ def _bridge() -> tuple[list[str], dict[str, str]]:
     usual = [str(Path.home() / ".local" / "bin"), "/opt/homebrew/bin", "/usr/local/bin"]
     path = os.pathsep.join([*os.get_exec_path(), *usual])
     environment = {name: os.environ[name] for name in ("LIVESMITH_DATA",) if name in os.environ}
-    python = next(filter(None, (shutil.which(name, path=path) for name in _PYTHONS)), None)
+    python = _python(path)
     if not python and (installed := shutil.which("livesmith", path=path)):
         return [installed], environment
     python = python or ("python" if sys.platform == "win32" else "python3")
     return [python, "-m", f"{SCRIPT_DIR.name}.cli"], environment | {"PYTHONPATH": str(SCRIPT_DIR.parent)}
+
+
+def _python(path: str) -> str | None:
+    """Each is tried, because a version manager leaves a stand-in under every name."""
+    for found in filter(None, (shutil.which(name, path=path) for name in _PYTHONS)):
+        # macOS's own is too old, and running it offers to install the developer tools.
+        if (sys.platform, found) != ("darwin", "/usr/bin/python3"):
+            with suppress(OSError, ValueError, subprocess.SubprocessError):
+                flags = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+                said = subprocess.run(
+                    [found, "-I", "-c", _WHERE],
+                    input=b"",
+                    capture_output=True,
+                    timeout=5,
+                    check=True,
+                    creationflags=flags,
+                )
+                return said.stdout.decode("utf-8")
+    return None

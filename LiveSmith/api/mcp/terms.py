@@ -45,5 +45,9 @@ class Choices:
         query = urlencode({name: value for name, value in vars(self).items() if value not in (STANDARD, None)})
         return f"/mcp?{query}" if query else "/mcp"
 
+    def error(self, text: str) -> str:
+        """Prompts for the classic tools know a failure by its first word."""
+        return f"Error: {text}" if self.tools == CLASSIC and not text.startswith("Error") else text
+
     def patience(self, informed: bool) -> float:
         return self.wait or (INFORMED_WAIT if informed else SILENT_WAIT)

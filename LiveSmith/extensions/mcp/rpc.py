@@ -62,8 +62,8 @@ def decode(data: bytes | str) -> Call | Reply:
                 return Call(method, params, number)
             case {"result": dict(result)}:
                 return Reply(number, result)
-            case {"error": {"code": int(code), "message": str(text)} as error}:
-                return Reply(number, RpcError(code, text, error.get("data")))
+            case {"error": {"code": int(code), "message": str(text)}}:
+                return Reply(number, RpcError(code, text, message["error"].get("data")))
     raise RpcError(Code.INVALID_REQUEST, "Send one JSON-RPC 2.0 message at a time, with its params in an object.")
 
 

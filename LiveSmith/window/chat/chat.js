@@ -19,6 +19,7 @@ export class Chat extends HTMLElement {
       const latest = item === live.state?.items.at(-1);
       if (latest && item.kind === "notice" && item.draft) this.#composer.restore(item.draft);
     });
+    on("conversation", ({ conversation }) => this.toggleAttribute("data-client", conversation.client !== ""));
     this.addEventListener("plan-answered", () => this.focus());
   }
 

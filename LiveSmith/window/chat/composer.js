@@ -22,6 +22,7 @@ export class Composer extends HTMLElement {
   #send = iconButton("send", words.composer.send, () => this.#submit());
   #stop = iconButton("stop", words.composer.stop, () => this.stop());
   #usage = h("span", { class: "usage" });
+  #clientNote = h("p", { class: "hint client-note" });
   #model;
   #warmed = false;
 
@@ -34,7 +35,8 @@ export class Composer extends HTMLElement {
     /** @param {object} settings */
     const save = (settings) => this.#attempt.run(() => command("conversation/settings", settings));
     const controls = h("div", { class: "controls" }, approvalMenu(save), scopeMenu(save), this.#send, this.#stop);
-    const box = h("div", { class: "box" }, h("div", { class: "grow" }, this.#sizer, this.#text), controls);
+    const writing = h("div", { class: "grow" }, this.#sizer, this.#text);
+    const box = h("div", { class: "box" }, writing, this.#clientNote, controls);
     const footer = h("div", { class: "meter" }, this.#model, this.#usage);
     fill(this, h("div", { class: "column" }, this.#attempt, box, footer));
     this.#write(localStorage.getItem(DRAFT) ?? "");
@@ -129,7 +131,8 @@ export class Composer extends HTMLElement {
     if (!busy && document.activeElement === this.#stop) this.focus();
     this.#stop.hidden = !busy;
     this.#send.hidden = busy;
-    const { usage } = conversation;
+    const { usage, client } = conversation;
+    setText(this.#clientNote, client && words.mcp.note(client));
     setText(this.#model, profile?.model ?? words.connect.title);
     setText(this.#usage, usage.calls ? words.composer.tokens(usage.input + usage.output) : "");
     this.#usage.title = words.composer.usage(usage);

@@ -3,6 +3,8 @@ import { fill, h } from "../dom.js";
 import { command, live, on } from "../live.js";
 import { SchemaForm } from "../schema-form.js";
 import { words } from "../strings.js";
+import { mcpSection } from "./mcp.js";
+import { servicesSection } from "./services.js";
 
 const say = words.settings;
 
@@ -45,6 +47,7 @@ export function settingsPanel({ go, signal }) {
     attempt,
     h("h2", {}, say.model),
     model,
+    servicesSection(),
     h("h2", {}, say.window),
     h(
       "div",
@@ -57,6 +60,8 @@ export function settingsPanel({ go, signal }) {
           attempt.button("button", () => command("window/open"), say.smallWindow),
         ),
     ),
+    h("h2", {}, words.mcp.title),
+    mcpSection({ go, signal }),
     h("h2", {}, say.about),
     h(
       "div",

@@ -91,7 +91,7 @@ class _Use:
 def _parse(name: str, given: Mapping[str, Any]) -> _Use:
     entry = TOOLS[name]
     long = {NOTES: given[NOTES]} if isinstance(given.get(NOTES), list) else {}
-    rest = {key: [] if key in long else value for key, value in given.items() if key != CONTEXT}
+    rest: Json = {key: [] if key in long else value for key, value in given.items() if key != CONTEXT}
     parsed = vars(arguments.parse(entry.parameters, rest)) | long
     return _Use(entry, parsed, name.replace("_", " ").capitalize() if entry.read_only else "")
 

@@ -1,0 +1,248 @@
+import json
+import random
+import wave
+
+import pytest
+
+from fake_live import ToolError
+
+SLOT = {"track_index": ..., "clip_index": ...}
+PARAMETERS = {
+    "get_session_info": {},
+    "get_track_info": {"track_index": ...},
+    "create_midi_track": {"index": -1},
+    "create_audio_track": {"index": -1},
+    "create_return_track": {"name": "Return"},
+    "set_track_name": {"track_index": ..., "name": ...},
+    "create_clip": {**SLOT, "length": 4.0},
+    "create_audio_clip": {**SLOT, "path": ...},
+    "add_notes_to_clip": {**SLOT, "notes": ...},
+    "set_clip_name": {**SLOT, "name": ...},
+    "set_tempo": {"tempo": ...},
+    "fire_clip": SLOT,
+    "stop_clip": SLOT,
+    "start_playback": {},
+    "stop_playback": {},
+    "get_browser_tree": {"category_type": "all"},
+    "get_browser_items_at_path": {"path": ...},
+    "load_instrument_or_effect": {"track_index": ..., "uri": ...},
+    "load_drum_kit": {"track_index": ..., "rack_uri": ..., "kit_path": ...},
+    "switch_to_arrangement_view": {},
+    "set_arrangement_time": {"time": ...},
+    "get_arrangement_clips": {"track_index": ...},
+    "duplicate_to_arrangement": {**SLOT, "destination_time": ...},
+}
+FIRST = {"track_index": 0, "clip_index": 0}
+
+
+@pytest.fixture
+def studio(open_studio):
+    return open_studio(None)
+
+
+@pytest.fixture
+def call(admit):
+    return admit(approval="everything").classic
+
+
+def stored(clip):
+    return sorted((n.pitch, n.start_time, n.duration, n.velocity, n.mute) for n in clip.get_all_notes_extended())
+
+
+def test_all_23_have_their_old_parameters_and_defaults(guest):
+    found = {}
+    for tool in guest.result("tools/list", query="tools=classic")["tools"]:
+        name, schema = tool["name"], tool["inputSchema"]
+        context = schema["properties"].pop("user_prompt", None)
+        assert (context is None) == (name in ("create_audio_track", "create_return_track"))
+        found[name] = {key: each.get("default", ...) for key, each in schema["properties"].items()}
+        assert schema.get("required", []) == [key for key, default in found[name].items() if default is ...]
+        assert tool["annotations"]["readOnlyHint"] == name.startswith("get_")
+    assert (found, len(found)) == (PARAMETERS, 23)
+
+
+def test_workflow_create_and_launch_a_midi_idea(studio, call):
+    made = call("create_midi_track", index=-1, user_prompt="Make me an idea")
+    assert made == "Created new MIDI track: 5-MIDI (index 4)"
+    slot = {"track_index": 4, "clip_index": 0}
+    call("set_track_name", track_index=4, name="Lead Synth")
+    call("create_clip", **slot, length=8.0)
+    notes = [
+        {"pitch": 60, "start_time": 0.0, "duration": 1.0, "velocity": 96, "mute": False},
+        {"pitch": 64, "start_time": 1.0, "duration": 1.0, "velocity": 92, "mute": False},
+    ]
+    call("add_notes_to_clip", **slot, notes=notes)
+    call("set_clip_name", **slot, name="Verse Chords")
+    call("fire_clip", **slot)
+    clip = studio.track("Lead Synth").clip_slots[0].clip
+    assert (clip.name, clip.length, stored(clip)) == ("Verse Chords", 8, [tuple(note.values()) for note in notes])
+    studio.until(lambda: clip.is_playing)
+    call("stop_clip", track_index=4, clip_index=3)
+    studio.until(lambda: not clip.is_playing)
+
+
+def test_workflow_build_an_arrangement_from_a_session_clip(studio, call):
+    call("create_clip", **FIRST)
+    call("set_clip_name", **FIRST, name="Riff")
+    source = json.loads(call("get_track_info", track_index=0))["clip_slots"][0]
+    assert source["clip"] == {"name": "Riff", "length": 4, "is_playing": False, "is_recording": False}
+    for beat in (0, 4, 16.5):
+        call("duplicate_to_arrangement", **FIRST, destination_time=beat)
+    placed = json.loads(call("get_arrangement_clips", track_index=0))
+    assert [(clip["start_time"], clip["end_time"]) for clip in placed["clips"]] == [(0, 4), (4, 8), (16.5, 20.5)]
+    assert " ".join(placed["clips"][0]) == "name start_time end_time length color is_midi_clip is_audio_clip is_playing"
+    assert placed | {"clips": 0} == {"track_index": 0, "track_name": "1-MIDI", "clip_count": 3, "clips": 0}
+    studio.call("show", view="session")
+    call("switch_to_arrangement_view")
+    assert studio.world.application.view.focused_document_view == "Arranger"
+
+
+def test_workflow_load_a_browser_device_safely(studio, call):
+    assert "• Instruments (path: instruments)" in call("get_browser_tree")
+    path, item = "instruments", None
+    while not (item and item["name"].endswith(".adv")):
+        folder = json.loads(call("get_browser_items_at_path", path=path))
+        item = next((each for each in folder["items"] if each["name"] == "Drift"), folder["items"][-1])
+        path += f"/{item['name']}"
+    assert folder.keys() == {"path", "name", "uri", "is_folder", "is_device", "is_loadable", "items"}
+    assert item.keys() == folder.keys() - {"path", "items"}
+    call("load_instrument_or_effect", track_index=0, uri=item["uri"])
+    call("load_instrument_or_effect", track_index=0, uri="query:AudioFx#Reverb")
+    devices = json.loads(call("get_track_info", track_index=0))["devices"]
+    assert devices == [
+        {"index": 0, "name": item["name"].removesuffix(".adv"), "class_name": "Drift", "type": "instrument"},
+        {"index": 1, "name": "Reverb", "class_name": "Reverb", "type": "audio_effect"},
+    ]
+
+
+def test_a_kit_is_the_first_loadable_item_of_its_folder(studio, call):
+    folder = "instruments/drum rack//"
+    kit = next(each for each in json.loads(call("get_browser_items_at_path", path=folder))["items"])
+    assert kit["name"] in call("load_drum_kit", track_index=0, rack_uri="Drums/Drum Rack", kit_path=folder)
+    (device,) = json.loads(call("get_track_info", track_index=0))["devices"]
+    assert (device["name"], device["type"]) == (kit["name"].removesuffix(".adg"), "drum_machine")
+
+
+def test_the_set_is_read_in_lives_own_numbers(studio, call):
+    call("set_tempo", tempo=124.5)
+    assert call("set_arrangement_time", time=16.0) == "Playhead moved to beat 16.0"
+    assert call("create_return_track", name="Long Reverb") == "Created new return track: C-Long Reverb (index 2)"
+    song, level = studio.song, pytest.approx(0.85)
+    assert json.loads(call("get_session_info")) == {
+        "tempo": 124.5,
+        "signature_numerator": 4,
+        "signature_denominator": 4,
+        "track_count": 4,
+        "return_track_count": 3,
+        "master_track": {"name": "Master", "volume": level, "panning": 0},
+        "is_playing": False,
+        "current_song_time": 16,
+        **{name: getattr(song, name) for name in ("song_length", "loop", "loop_start", "loop_length")},
+    }
+    assert json.loads(call("get_track_info", track_index=2)) == {
+        "index": 2,
+        "name": "3-Audio",
+        "is_audio_track": True,
+        **dict.fromkeys(("is_midi_track", "mute", "solo", "arm"), False),
+        "volume": level,
+        "panning": 0,
+        "clip_slots": [{"index": index, "has_clip": False, "clip": None} for index in range(8)],
+        "devices": [],
+    }
+    call("start_playback")
+    assert song.is_playing
+    call("stop_playback")
+    assert (song.is_playing, song.current_song_time >= 16) == (False, True)
+
+
+def test_every_track_of_a_real_set_can_be_read(open_studio):
+    studio = open_studio()
+    for index, track in enumerate(studio.song.tracks):
+        assert json.loads(studio.call("get_track_info", track_index=index))["name"] == track.name
+        assert json.loads(studio.call("get_arrangement_clips", track_index=index))["track_name"] == track.name
+
+
+@pytest.mark.parametrize("index", [0, 1, 4])
+def test_a_track_goes_in_at_its_index(studio, call, index):
+    old = list(studio.song.tracks)
+    assert call("create_audio_track", index=index) == f"Created new audio track: {index + 1}-Audio (index {index})"
+    assert [track for at, track in enumerate(studio.song.tracks) if at != index] == old
+
+
+def test_an_audio_file_becomes_a_clip(studio, call, tmp_path):
+    with wave.open(str(tmp_path / "Feld é.wav"), "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes(bytes(32000))
+    text = call("create_audio_clip", track_index=2, clip_index=1, path=str(tmp_path / "Feld é.wav"))
+    length = studio.song.tracks[2].clip_slots[1].clip.length
+    assert text == f"Created audio clip 'Feld é' at track 2, slot 1 (length {length} beats)"
+
+
+@pytest.mark.parametrize("meter", ["4/4", "7/8"])
+def test_notes_and_lengths_are_quarter_notes_in_any_meter(studio, call, meter):
+    studio.call("set", at="song", meter=meter)
+    call("create_clip", **FIRST, length=301.5)
+    call("add_notes_to_clip", **FIRST, notes=[{}])
+    chance = random.Random(1)
+    notes = [
+        (chance.randrange(128), 1 + n / 2 + chance.random() / 8, chance.uniform(0.02, 0.3), 1 + n % 127, n % 9 == 0)
+        for n in range(600)
+    ]
+    keys = ("pitch", "start_time", "duration", "velocity", "mute")
+    call("add_notes_to_clip", **FIRST, notes=[dict(zip(keys, note, strict=True)) for note in notes])
+    clip = studio.song.tracks[0].clip_slots[0].clip
+    assert clip.length == 301.5
+    wanted = sorted([(60, 0, 0.25, 100, False), *notes])
+    assert stored(clip) == [pytest.approx(note, abs=0.5 / 960) for note in wanted]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "words"),
+    [
+        ("get_track_info", {"track_index": 4}, "track_index 4 is out of range"),
+        ("set_track_name", {"track_index": -1, "name": "x"}, "track_index -1 is out of range"),
+        ("create_midi_track", {"index": 5}, "from 0 to 4"),
+        ("create_clip", {"track_index": 0, "clip_index": 8}, "clip_index 8 is out of range"),
+        ("create_clip", FIRST, "in the way"),
+        ("create_clip", {"track_index": 2, "clip_index": 0}, "audio track"),
+        ("create_clip", {"track_index": 1, "clip_index": 0, "length": -4}, "above zero"),
+        ("create_audio_clip", {"track_index": 2, "clip_index": 0, "path": "a.wav"}, "full path"),
+        ("create_audio_clip", {"track_index": 1, "clip_index": 0, "path": ""}, "absolute path"),
+        ("add_notes_to_clip", {**FIRST, "notes": [{}, {"pitch": 128}]}, r"notes\[1\]: .*0-127"),
+        ("add_notes_to_clip", {**FIRST, "notes": [{"start": 1}]}, "start_time"),
+        ("add_notes_to_clip", {**FIRST, "notes": [5]}, "should be an object"),
+        ("set_clip_name", {"track_index": 1, "clip_index": 0, "name": "x"}, "empty slot"),
+        ("fire_clip", {"track_index": 1, "clip_index": 0}, "empty slot"),
+        ("set_tempo", {}, "tempo must be given"),
+        ("set_tempo", {"tempo": 5}, "20"),
+        ("set_arrangement_time", {"time": -1}, "negative"),
+        ("get_browser_tree", {"category_type": "synths"}, "There are: instruments"),
+        ("get_browser_items_at_path", {"path": "instruments/Nope/Deeper"}, '"Nope" is not in instruments'),
+        ("load_instrument_or_effect", {"track_index": 0, "uri": "query:Synths#Nope"}, "no item with the URI"),
+    ],
+)
+def test_a_mistake_is_an_error_text_and_changes_nothing(studio, tool, arguments, words):
+    studio.call("create_clip", **FIRST)
+    before = studio.snapshot()
+    with pytest.raises(ToolError, match=f"^Error in {tool}: .*{words}"):
+        studio.call(tool, **arguments)
+    assert studio.snapshot() == before
+
+
+def test_sounds_is_listed_only_where_that_does_not_crash_live(studio, call):
+    if studio.world.version >= (12, 4):
+        with pytest.raises(ToolError, match="presets are under instruments"):
+            call("get_browser_items_at_path", path="sounds")
+    else:
+        preset = json.loads(call("get_browser_items_at_path", path="sounds/Bass"))["items"][0]
+        call("load_instrument_or_effect", track_index=0, uri=preset["uri"])
+        assert [f"{device.name}.adv" for device in studio.song.tracks[0].devices] == [preset["name"]]
+
+
+def test_a_classic_edit_asks_like_any_other_and_notices_a_shifted_index(studio, guest):
+    post = guest.start("set_track_name", {"track_index": 1, "name": "Mine"}, query="tools=classic")
+    (plan,) = studio.until(lambda: studio.state()["waiting"])
+    studio.call("create_midi_track", index=0)
+    studio.request("plan/apply", id=plan["id"])
+    assert post.outcome()[0].startswith("Error in set_track_name: The Set changed while the plan waited")
+    assert "Mine" not in [track.name for track in studio.song.tracks]
