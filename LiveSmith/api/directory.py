@@ -15,6 +15,10 @@ _FIELDS = {
     "bars": ("Bars", "Such as 1-5, which is four bars"),
     "range": ("Range", "Such as 9-17, which is eight bars, or a locator's name"),
     "chords": ("Chords", "Such as Am7 Dm7 | G7 | Cmaj7"),
+    "follow": ("Follow", "A clip whose chords to use instead, such as Keys/slot 1"),
+    "on": ("Rhythm", "A pad or clip, such as Drums/Kick"),
+    "key": ("Key", "Such as A minor"),
+    "service": ("Service", "THIRI, or the name of a connection in Settings"),
     "query": ("Words", "Such as 909 kit"),
 }
 _OWN = {("add_locator", "at"): ("Bar", "Such as 17"), ("seek", "to"): ("Bar", "Such as 17")}

@@ -93,6 +93,10 @@ def import_again(draft: Draft, source: Node, place: Place, shape: Shape) -> list
     made = changes[-1]
     copy, made.warning = made.target, REIMPORTED
     copy.planned["name"] = source.name
+    if place.time is not None:
+        # Its extent is the source's, so later steps need not wait to learn it.
+        del copy.planned[UNMEASURED]
+        copy.planned |= shape.planned | {"warping": source.get("warping"), "end_time": place.time + shape.beats}
 
     async def run(journal: Journal) -> None:
         old, new = source.live, copy.live

@@ -45,7 +45,12 @@ class Trial:
 
     @property
     def was_muted(self) -> bool:
-        return next((tag.was_muted for tag in self.copies.values()), bool(self.original.get("mute")))
+        return next((tag.was_muted for tag in self.copies.values()), is_on(self.original, "mute"))
+
+
+def is_on(track: Node, switch: str) -> bool:
+    """A track that the plan makes starts with its mute and solo off."""
+    return bool(track.get(switch) if track.exists else track.planned.get(switch))
 
 
 def _plain_name(track: Node) -> str:
@@ -84,7 +89,7 @@ def trial_of(track: Node) -> Trial:
 def require_switchable(original: Node) -> None:
     if is_recording(original.root.live):
         raise SetError("Live is recording. Stop that first.")
-    if (original.exists or "solo" in original.planned) and original.get("solo"):
+    if is_on(original, "solo"):
         raise SetError(f'{address(original)} is soloed, which overrides muting. Set its "solo" to false first.')
     if original.exists and original.live.mixer_device.track_activator.automation_state == AUTOMATION_PLAYS:
         raise SetError(f"The mute of {address(original)} is automated, and switching would override that.")
@@ -128,7 +133,7 @@ def set_mute(track: Node, muted: bool) -> Change:
 def hear(trial: Trial, chosen: Node) -> list[Change]:
     """The others go silent first, so that two never sound together."""
     require_switchable(trial.original)
-    others = [track for track in (trial.original, *trial.copies) if track is not chosen and not track.get("mute")]
+    others = [track for track in (trial.original, *trial.copies) if track is not chosen and not is_on(track, "mute")]
     changes = [*(set_mute(track, True) for track in others), set_mute(chosen, False)]
     changes[-1].offers = lambda: offers(trial.original)
     return changes

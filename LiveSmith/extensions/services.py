@@ -58,6 +58,10 @@ class Services:
             self._answers = dict([*self._answers.items(), (request, answer)][-REMEMBERED:])
         return answer
 
+    def forget(self, connection: Connection) -> None:
+        """For when one of its answers has proved unusable."""
+        self._answers = {request: answer for request, answer in self._answers.items() if request[0] != connection}
+
 
 async def _receive(response: Response, connection: Connection, limits: Limits) -> tuple[Head, bytes]:
     deadline = perf_counter() + limits.seconds

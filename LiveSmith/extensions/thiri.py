@@ -100,6 +100,7 @@ class Thiri:
         return " ".join(self._connection.scrub(value or "")[:200].split())
 
     def _misshapen(self) -> ServiceError:
+        self._services.forget(self._connection)
         return ServiceError(f"{self._connection.name} answered in a form that is not THIRI's.")
 
 

@@ -9,7 +9,7 @@ from ..host.crunch import crunch
 from ..host.tasks import breathe
 from ..music.performance import describe_performance, nearest_grid
 from .clips import span
-from .describe import clip_line, clip_lines
+from .describe import clip_lines
 from .names import address, bar, count, label, listing, title
 from .nodes import Kind, Node, Role, SetError
 from .outline import quoted
@@ -58,9 +58,14 @@ async def take_lines(node: Node, stretch: Stretch | None) -> list[str]:
     lines = [f"{address(track)}, bars {bar(track, start)}-{bar(track, end)}:"]
     for part, fact in zip(parts, facts, strict=True):
         name = "main lane (the comp)" if part.owner is track else label(part.owner) + quoted(part.owner)
-        lines.append(f"{name}: {listing(map(clip_line, part.clips))}" + (f"; {fact}" if part.clips else ""))
+        lines.append(f"{name}: {listing(map(_extent, part.clips))}" + (f"; {fact}" if part.clips else ""))
         await breathe()
     return lines + ([] if track.role is Role.MIDI else [SHARED_FILES])
+
+
+def _extent(clip: Node) -> str:
+    name = quoted(clip) if is_take(clip) else ""
+    return f"{label(clip)}-{bar(clip, span(clip)[1])}{name}{' muted' if clip.get('muted') else ''}"
 
 
 def _limit(node: Node, number: int, most: int, noun: str) -> None:

@@ -76,7 +76,8 @@ def _words(name: str) -> list[str]:
 
 
 def _said(name: str, vocabulary: dict[str, Category] = _NAMES) -> Category | None:
-    found = {vocabulary.get(word) or vocabulary.get(word.removesuffix("s")) for word in _words(name)}
+    words = _words(name) + _words(name.lower()) * (vocabulary is _SYNTHS)  # MiniFreak is one word.
+    found = {vocabulary.get(word) or vocabulary.get(word.removesuffix("s")) for word in words}
     return next((category for category in Category if category in found), None)
 
 

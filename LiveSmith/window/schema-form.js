@@ -97,7 +97,8 @@ function control(label, schema, required) {
   if (schema.type === "array" || schema.type === "object")
     return typed(area(words.form.json), (text) => json(label, text));
   if (schema.format === "multiline") return typed(area(placeholder), String);
-  return typed(h("input", { type: "text", required, placeholder, spellcheck: "false" }), (text) => text.trim());
+  const kind = schema.format === "password" ? { type: "password", autocomplete: "off" } : { type: "text" };
+  return typed(h("input", { ...kind, required, placeholder, spellcheck: "false" }), (text) => text.trim());
 }
 
 /** @type {(schema: Schema) => [unknown, string][] | undefined} */

@@ -6,6 +6,7 @@ from ...liveset.clips import in_seconds, notes_of, pad_names, span
 from ...liveset.fingerprint import fingerprint
 from ...liveset.names import address, title
 from ...liveset.nodes import Kind, Node, Role, SetError, alive
+from ...liveset.takes import is_take
 from ...music.time import format_length
 from ..change import Change, Journal, confirm
 from ..deletion import delete
@@ -40,10 +41,6 @@ def _destination(draft: Draft, source: Node, to: str) -> Place:
     return place
 
 
-def _is_take(node: Node) -> bool:
-    return any(each.kind is Kind.LANE for each in node.lineage)
-
-
 def _filling(source: Node, beats: float | None) -> Shape:
     """A clip that plays once is looped to fill a greater length."""
     shape = shape_of(source)
@@ -61,8 +58,8 @@ async def _copy(draft: Draft, source: Node, destination: Destination) -> list[Ch
     if place.time is None and source.collection == "clip":
         changes = _copy_to_slot(draft, source, place.owner, None if destination.to else source.parent)
         return changes + await set_values(changes[-1].target, {"length": destination.length} if beats else {})
-    if place.time is None or _is_take(source) or _is_take(place.owner):
-        return await _rebuild(draft, source, place, beats)
+    if place.time is None or is_take(source) or is_take(place.owner):
+        return await rebuild(draft, source, place, _filling(source, beats), beats)
     require_measured(place.owner)
     edit, shape, name = Rearrangement(draft.song, draft.step), _filling(source, beats), title(source)
     start, end = place.time, place.time + shape.beats
@@ -100,11 +97,12 @@ async def _duplicate(clip: Node, slot: Node) -> object:
     return slot.live.clip
 
 
-async def _rebuild(draft: Draft, source: Node, place: Place, beats: float | None) -> list[Change]:
+async def rebuild(draft: Draft, source: Node, place: Place, shape: Shape, beats: float | None = None) -> list[Change]:
     """Live's API copies nothing out of the Arrangement, and nothing into or out of a take lane."""
     if track_of(source).role is not Role.MIDI:
-        return import_again(draft, source, place, _filling(source, beats))
-    shape, notes, pads = _filling(source, beats), await notes_of(source), pad_names(place.owner.track)
+        return import_again(draft, source, place, shape)
+    # Pads only label the preview, and those of a new track's kit cannot be read yet.
+    notes, pads = await notes_of(source), pad_names(source.track if place.owner.is_new else place.owner.track)
     changes = add_midi_clip(draft, place, shape.beats)
     made = changes[-1]
     copy, made.warning = made.target, REBUILT
@@ -118,11 +116,11 @@ async def _rebuild(draft: Draft, source: Node, place: Place, beats: float | None
 
 @relocates(MOVERS, Kind.CLIP)
 async def _move(draft: Draft, clip: Node, destination: Destination) -> list[Change]:
-    if _is_take(clip):
+    if is_take(clip):
         raise SetError(f"Live's API cannot move a take such as {title(clip)}. Copy it, or the user can drag it.")
     place = _destination(draft, clip, destination.to)
     require_thawed(track_of(clip))
-    same_view = (place.time is None) == (clip.collection == "clip") and not _is_take(place.owner)
+    same_view = (place.time is None) == (clip.collection == "clip") and not is_take(place.owner)
     if not same_view or (clip.is_new and place.owner is not row_of(clip)):
         copies = await _copy(draft, clip, destination)
         return copies + await delete(draft, clip)

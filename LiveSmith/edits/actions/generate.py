@@ -1,5 +1,6 @@
 """`generate`: chords, a bass line or an arpeggio, in a clip of its own."""
 
+import math
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
@@ -10,7 +11,7 @@ from ...liveset.names import address, bar, listing, title
 from ...liveset.nodes import Kind, Node, Role, SetError
 from ...liveset.parts import Part, Stretch, part_of, split_range, unpitched
 from ...music import harmony
-from ...music.harmony import Span
+from ...music.harmony import Chord, Span
 from ...music.harmony.parts import ARPEGGIOS, BASS_LINES
 from ...music.harmony.steps import check_count
 from ...music.harmony.voicing import VOICINGS
@@ -104,7 +105,7 @@ class Generate:
         ending = " | C" if "|" in self.chords else " C"
         last = await paced(harmony.parse_progression_steps(self.chords.rstrip(" .|\n") + ending, meter, key))
         size = bar_length(meter)
-        return Chart(spans, max(last[-1].start, -(-(spans[-1].end - EPSILON) // size) * size))
+        return Chart(spans, max(last[-1].start, math.ceil((spans[-1].end - EPSILON) / size) * size))
 
     async def _heard(self, draft: Draft, place: Place) -> Chart:
         name, stretch = split_range(self.follow, draft.song)
@@ -119,7 +120,7 @@ class Generate:
         # Chords are heard against the song's bar lines, wherever the passage starts.
         heard = await paced(harmony.detect_chords_steps(await source.notes(start, end), draft.song.meter))
         spans = [
-            replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start)
+            Span(max(span.start, start) - start, min(span.end, end) - start, _on_its_root(span.chord))
             for span in heard
             if span.end > start + EPSILON and span.start < end - EPSILON
         ]
@@ -128,17 +129,22 @@ class Generate:
         return Chart(_held(spans, end - start, bar_length(draft.song.meter)), end - start, source, start)
 
 
+def _on_its_root(chord: Chord) -> Chord:
+    """An inversion is how that part was voiced, and no bass line."""
+    return harmony.parse_chord(chord.symbol.rpartition("/")[0]) if chord.inversion else chord
+
+
 def _held(spans: list[Span], length: float, size: float) -> list[Span]:
-    """A chord that is played short still holds until the next, or to the end of its bar."""
-    limits = [span.start for span in spans[1:]] + [length]
-    return [
-        replace(span, end=min(limit, -(-(span.end - EPSILON) // size) * size))
-        for span, limit in zip(spans, limits, strict=True)
-    ]
+    """A chord that is played late or short still fills its bars, as far as its neighbours let it."""
+    held: list[Span] = []
+    for span, limit in zip(spans, [span.start for span in spans[1:]] + [length], strict=True):
+        start = max((span.start + EPSILON) // size * size, held[-1].end if held else 0)
+        held.append(Span(start, min(limit, math.ceil((span.end - EPSILON) / size) * size), span.chord))
+    return held
 
 
 def _repeated(chart: Chart, length: float) -> list[Span]:
-    turns = int(-(-length // chart.length))
+    turns = math.ceil(length / chart.length)
     check_count(turns * len(chart.spans))
     return [
         replace(span, start=span.start + shift, end=min(span.end + shift, length))
@@ -221,6 +227,6 @@ async def _onsets(draft: Draft, text: str, place: Place, chart: Chart, length: f
     if not hits:
         where = "" if part.in_session else f" in bars {bar(owner, first)}-{bar(owner, last)}"
         raise SetError(f"{title(part.owner)} plays no {pad or 'notes'}{where}. Name a clip that does.")
-    turns = int(-(-length // (last - first)))
+    turns = math.ceil(length / (last - first))
     check_count(turns * len(hits))
     return part, [hit + turn * (last - first) for turn in range(turns) for hit in hits]

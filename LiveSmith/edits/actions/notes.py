@@ -7,7 +7,7 @@ from ...host.crunch import crunch
 from ...host.tasks import breathe
 from ...liveset.address import parse_range
 from ...liveset.clips import notes_of, pad_names, region
-from ...liveset.names import title
+from ...liveset.names import listing, title
 from ...liveset.nodes import Kind, Node, Role, SetError
 from ...music.notes import EPSILON, MusicError, Note
 from ...music.transforms import Context, transform
@@ -94,4 +94,8 @@ class EditNotes:
                 raise SetError(f"{title(clip)}: {error}") from error
             await breathe()
             changes.append(await change_notes(clip, edited, pads))
+        audio = [track for clip in draft.found if (track := clip.track) and track.role is Role.AUDIO]
+        if audio:
+            names = listing(map(title, dict.fromkeys(audio)), 6)
+            changes[0].warning = f"{changes[0].warning} The audio clips on {names} were left as they are.".strip()
         return changes

@@ -82,7 +82,11 @@ class EndTrial:
         trial = _running(track)
         original = trial.original
         if not self.keep:
-            changes = [trials.set_mute(original, trial.was_muted)] if original.get("mute") != trial.was_muted else []
+            changes = (
+                [trials.set_mute(original, trial.was_muted)]
+                if trials.is_on(original, "mute") != trial.was_muted
+                else []
+            )
         elif track is original:
             raise SetError("With keep, name the copy to keep. To keep the original, leave keep out.")
         else:

@@ -3,6 +3,7 @@ import { assign, fill, h, setText } from "../dom.js";
 import { icon } from "../icons.js";
 import { command } from "../live.js";
 import { words } from "../strings.js";
+import { PlanOffers } from "./offers.js";
 import { PlanSteps } from "./plan-steps.js";
 
 /** @import { Plan } from "../types.js" */
@@ -36,6 +37,7 @@ export class PlanCard extends HTMLElement {
   #summary = h("summary");
   #details = h("details", {}, this.#summary, this.#steps);
   #message = h("p", { class: "message" });
+  #offers = new PlanOffers(this.#attempt);
   #buttons = h("div", { class: "row" });
   /** @type {HTMLButtonElement} */
   #apply = assign(
@@ -54,7 +56,7 @@ export class PlanCard extends HTMLElement {
 
   constructor() {
     super();
-    const footer = h("footer", {}, this.#message, this.#attempt, this.#buttons);
+    const footer = h("footer", {}, this.#message, this.#offers, this.#attempt, this.#buttons);
     fill(this.#buttons, this.#apply, this.#cancel, this.#shortcut, this.#revert, this.#note);
     fill(assign(this, { role: "group" }), this.#details, footer);
   }
@@ -73,6 +75,7 @@ export class PlanCard extends HTMLElement {
     fill(this.#summary, h("strong", {}, plan.title), badge, icon("chevron"));
     setText(this.#message, plan.message);
     this.#steps.show(plan);
+    this.#offers.show(plan);
     this.#drawApply();
 
     const inSet = state === "applied" || (state === "partial" && (plan.can_revert || plan.revert_note !== ""));
