@@ -46,10 +46,10 @@ class App:
         return surface
 
     def close(self) -> None:
+        """Calls nothing of Live's, which may be tearing down."""
         if self.closed:
             return
         self.closed = True
-        self._ticker.stop()
         self._starting.cancel()
         self._leave_set()
         if self._service:
@@ -101,6 +101,8 @@ class App:
             self._ticker.guarded(self._service.feed.follow)
 
     def _tick(self) -> None:
+        if self.closed:
+            return
         if self._workers.busy:
             self._workers.poll()
         deadline = perf_counter() + SLICE
@@ -113,4 +115,5 @@ class App:
             server.flush(deadline + SLICE / 4)
         self._unattended = 0 if self._surfaces else self._unattended + 1
         if self._unattended > FAREWELL:
+            self._ticker.stop()
             self.close()

@@ -213,3 +213,17 @@ def test_quitting_leaves_no_listener_thread_or_open_port(launch):
             assert not thread.is_alive()
     with socket.create_server(("127.0.0.1", port)):
         pass
+
+
+def test_the_script_imports_no_standard_module_with_a_native_part_that_live_is_not_known_to_have():
+    unknown = {"array", "bz2", "csv", "decimal", "fractions", "lzma", "secrets", "statistics", "webbrowser", "zipfile"}
+    inside_live = [path for path in (ROOT / "LiveSmith").rglob("*.py") if not {"_vendor", "cli"} & set(path.parts)]
+    imported = {
+        name.partition(".")[0]
+        for path in inside_live
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and not node.level)
+        for name in ([alias.name for alias in node.names] if isinstance(node, ast.Import) else [node.module])
+    }
+    assert "json" in imported
+    assert imported & unknown == set()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..host.crunch import paced
+from ..host.tasks import breathe
 from ..liveset.address import find_all, parse_range
 from ..liveset.clips import notes_of, region
 from ..liveset.names import address, listing, title
@@ -52,24 +53,28 @@ class Passage:
             if not unpitched(part.owner, part.clips):
                 notes += await paced(harmony.unroll_steps(await self.placed(part), *self.stretch))
                 check_count(len(notes))
+            await breathe()
         return notes
 
-    @property
-    def exclusions(self) -> list[str]:
+    async def exclusions(self) -> list[str]:
         reasons: dict[Status, list[str]] = {}
         for part in self.parts:
             if status := unpitched(part.owner, part.clips):
                 reasons.setdefault(status, []).append(address(part.owner))
+            await breathe()
         return [f"Left out ({each.value.removeprefix('none: ')}): {listing(names)}" for each, names in reasons.items()]
 
 
-def find_passage(song: Node, texts: Sequence[str], bars: str) -> Passage:
+async def find_passage(song: Node, texts: Sequence[str], bars: str) -> Passage:
     nodes, stretch = _named(song, texts or (["*"] if bars else []))
     if len(nodes) == 1 and nodes[0].kind is Kind.CLIP and not stretch:
         clip = nodes[0]
         return Passage(song, [part_of(clip)], parse_range(bars, clip) if bars else region(clip), True)
     stretch = parse_range(bars, song) if bars else stretch
-    parts = [part for node in nodes if (part := part_of(node, stretch)).clips]
+    parts = []
+    for node in nodes:
+        parts += [part] if (part := part_of(node, stretch)).clips else []
+        await breathe()
     if not parts:
         raise SetError("There are no clips there. A track means its Arrangement; name a Session clip by its slot.")
     if len(parts) > MOST_PARTS:
@@ -110,6 +115,7 @@ async def evidence_lines(passage: Passage) -> list[str]:
     setting, lines = configured_key(passage.song), [f"{passage.heading}:"]
     found: list[Evidence] = []
     for part in passage.parts:
+        await breathe()
         if status := unpitched(part.owner, part.clips):
             found.append(Evidence(status))
         else:
@@ -120,6 +126,7 @@ async def evidence_lines(passage: Passage) -> list[str]:
         lines.append(harmony.format_evidence(found[0]))
     else:
         for part, evidence in zip(passage.parts, found, strict=True):
+            await breathe()
             alone = harmony.format_evidence(replace(evidence, configured=None, groups=()))
             lines.append(f"{address(part.owner)}: {'; '.join(alone.removeprefix('Tonal evidence: ').splitlines())}")
         lines.append(f"Together. {harmony.format_evidence(harmony.combine_evidence(found, setting))}")
@@ -158,10 +165,10 @@ async def heard_progression(passage: Passage, key: Key | None) -> Progression:
     key, line = await _key(notes, meter, key) if notes else (Key(0), "")
     spans = await paced(harmony.detect_chords_steps(notes, meter, key))
     if not spans:
-        raise SetError("\n".join([f"{passage.heading}: no chords can be heard there.", *passage.exclusions]))
+        raise SetError("\n".join([f"{passage.heading}: no chords can be heard there.", *await passage.exclusions()]))
     first = format_position(spans[0].start, meter).partition("|")[0]
     return Progression(
-        spans, key, meter, [f"{passage.heading}; the chart starts at bar {first}", *passage.exclusions, line]
+        spans, key, meter, [f"{passage.heading}; the chart starts at bar {first}", *await passage.exclusions(), line]
     )
 
 

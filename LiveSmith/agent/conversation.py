@@ -39,6 +39,8 @@ class Conversation:
         )
         self.told: dict[str, str] = {}
         """The lines about the Set that the model has been sent."""
+        self.unconfirmed: list[Plan] = []
+        """Plans that were carried out since then."""
         self.plans: dict[str, Plan] = {}
         self.decisions: dict[str, Future[Collection[int] | None]] = {}
         """For each pending plan: the steps to skip, or None to cancel it."""
@@ -85,6 +87,8 @@ class Conversation:
 
     def forget_plans(self, editor: Editor) -> None:
         """Let go of the plans that can no longer be reverted, and with them of Live's objects."""
+        if not editor.ready:
+            self.unconfirmed.clear()
         for item, plan in list(self.plans.items()):
             if plan.state not in (State.PENDING, State.RUNNING) and (note := editor.revert_note(plan)):
                 del self.plans[item]
@@ -144,6 +148,10 @@ class Conversation:
             "status": self._status,
             "usage": {"input": 0, "cached": 0, "output": 0, "calls": 0} | heading.usage,
         }
+
+    def save_soon(self) -> None:
+        """Without waiting, so that a crash leaves a trace of the plan. A failure shows at the next `save`."""
+        self._store.save_soon(self.record)
 
     async def save(self) -> None:
         """A conversation that nobody has touched leaves no file."""

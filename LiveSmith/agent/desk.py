@@ -5,7 +5,7 @@ from typing import Any
 
 from ..edits.editor import Editor
 from ..extensions.services import Services
-from ..host.tasks import Cancelled, Future, Scheduler, Task
+from ..host.tasks import Cancelled, Future, Scheduler, Task, until
 from ..liveset.nodes import SetError
 from ..liveset.outline import set_name
 from ..models.client import Models
@@ -14,7 +14,7 @@ from ..models.profile import Profile
 from ..store.conversations import Conversations, Heading, NoSuchConversation, Record
 from ..store.disk import StoreError
 from .cards import card
-from .context import news, survey
+from .context import catch_up, survey
 from .conversation import Conversation, new_id
 from .following import follow
 from .loop import Stalled, converse
@@ -22,6 +22,8 @@ from .narration import Markdown, Narration
 from .toolbox import Answer, Caller
 
 LONGEST_MESSAGE = 100_000
+BURST = 2.0
+"""Seconds of a client's calls that are saved together."""
 STOPPED = Answer("Stopped.", is_error=True)
 Runner = Callable[[Caller, str, Mapping[str, Any]], Awaitable[Answer]]
 
@@ -49,6 +51,7 @@ class Desk:
         self._models = models
         self._markdown = markdown
         self._open: dict[str, Conversation] = {}
+        self._unsaved: set[str] = set()
         self.current = self._adopt(Record(Heading(new_id())))
 
     def _adopt(self, record: Record) -> Conversation:
@@ -88,7 +91,7 @@ class Desk:
             record = Record(first)
         try:
             return self._open.get(conversation_id) or self._adopt(record)
-        except ValueError as error:
+        except (ValueError, TypeError) as error:
             raise StoreError(f"That conversation is damaged, and is left as it is. {error}") from error
 
     @property
@@ -101,6 +104,12 @@ class Desk:
         ]
 
     def close_set(self) -> None:
+        conversation = self.current
+        heading = conversation.record.heading
+        if self.editor.ready and conversation.messages and not heading.set_path and self.editor.song.file_path:
+            # The Set has been saved for the first time since the last message.
+            conversation.retitle(set_name=set_name(self.editor.song), set_path=self.editor.song.file_path)
+            self._scheduler.spawn(self._keep(conversation))
         self.editor.change_set(None)
         for conversation in self._open.values():
             conversation.stop()
@@ -173,12 +182,12 @@ class Desk:
         conversation.retitle(set_name=set_name(song), set_path=song.file_path)
         async with self.editor.alone():
             now = await survey(song, conversation.permissions, small)
-        update = news(conversation.told, now)
+            update = await catch_up(conversation, self.editor, now)
         if text is not None:
             await conversation.accept(text, UserMessage(update + text))
         elif update or conversation.record.messages[-1]["role"] == "assistant":
             conversation.append(UserMessage(update + "Go on."))
-        conversation.told = now
+        conversation.told, conversation.unconfirmed = now, []
 
     async def _keep(self, conversation: Conversation) -> None:
         try:
@@ -186,6 +195,16 @@ class Desk:
         except StoreError as error:
             if next(reversed(conversation.record.items.values()), {}).get("text") != str(error):
                 conversation.notify(str(error), "error")
+
+    async def _keep_after_call(self, conversation: Conversation) -> None:
+        """A client calls in bursts, and writing the file would take from each next call's tick."""
+        if conversation.record.heading.client:
+            if conversation.id in self._unsaved:
+                return
+            self._unsaved.add(conversation.id)
+            await until(lambda: not self.editor.ready, BURST)
+            self._unsaved.remove(conversation.id)
+        await self._keep(conversation)
 
     def call(self, caller: Caller, name: str, arguments: Mapping[str, Any], runner: Runner) -> Task[Answer]:
         """Run a tool with no model."""
@@ -199,7 +218,7 @@ class Desk:
             finally:
                 conversation.calls.remove(task)
                 conversation.announce()
-                self._scheduler.spawn(self._keep(conversation))
+                self._scheduler.spawn(self._keep_after_call(conversation))
 
         task = self._scheduler.spawn(run(), f"tool {name}")
         conversation.calls.append(task)
@@ -229,6 +248,8 @@ class Desk:
         conversation.calls.append(task)
         try:
             await task
+        except Cancelled:
+            raise Refusal("Revert was stopped.") from None
         finally:
             conversation.calls.remove(task)
         conversation.update(item, **card(plan))

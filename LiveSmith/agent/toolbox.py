@@ -12,7 +12,7 @@ from ..edits.plan import Plan
 from ..extensions.connections import ServiceError
 from ..extensions.services import Services
 from ..host.tasks import Cancelled
-from ..liveset.nodes import Node, SetError, read_set
+from ..liveset.nodes import Node, SetError, asking_live, read_set
 from ..models.messages import ToolSpec
 from ..music.notes import MusicError, quote
 from .conversation import Conversation
@@ -82,7 +82,8 @@ async def use(caller: Caller, name: str, choose: Callable[[], Tool]) -> Answer:
         chosen = choose()
         if chosen.activity:
             item = conversation.show("tool", title=chosen.activity, state="running", text="")
-        answer = await chosen.run(caller)
+        with asking_live():
+            answer = await chosen.run(caller)
     except (SetError, MusicError, ServiceError) as error:
         answer = Answer(str(error), is_error=True)
         item = item or conversation.show("tool", title=f"Could not {name[:40]}", state="running", text="")

@@ -139,6 +139,15 @@ class Change:
         """Whether planning it again gave the same change to the same objects."""
         return self._essence() == other._essence()
 
+    def same_effect(self, other: Change) -> bool:
+        """Whether it leaves the same objects the same way, in a plan that has other steps."""
+
+        def effect(change: Change) -> tuple[object, ...]:
+            automated = change.witness == "automated"
+            return change._bound, change.text, automated or change.after, change.overwrites, change.irreversible
+
+        return effect(self) == effect(other) and (self.roll, self.curve) == (other.roll, other.curve)
+
     def _essence(self) -> tuple[object, ...]:
         state = (self.before, self.after) if self.witness is None else self.witness
         return self._bound, self.text, state, self.risk, self.overwrites, self.irreversible, self.roll, self.timeline

@@ -7,7 +7,7 @@ from typing import Any
 from ..host.tasks import Cancelled, next_tick, until
 from ..liveset.nodes import SetError
 from .arguments import Json
-from .change import Outcome
+from .change import Change, Outcome
 from .draft import Facilities
 from .execution import Execution
 from .permissions import Permissions
@@ -75,9 +75,9 @@ class Editor:
                 if not (execution.abandoned and plan.changes[0].opens):
                     raise
                 await self._await_next_set(plan)
-                return
-            if plan.state is State.APPLIED:
-                self._applied = [*self._applied[1 - KEPT :], execution]
+            finally:
+                if plan.state is State.APPLIED and not execution.abandoned:
+                    self._applied = [*self._applied[1 - KEPT :], execution]
 
     async def _await_next_set(self, plan: Plan) -> None:
         """For a plan whose purpose was to close the Set."""
@@ -108,7 +108,7 @@ class Editor:
         for number, (seen, now) in enumerate(zip(steps, fewer, strict=True), 1):
             if now.skipped:
                 now.changes = seen.changes
-            elif set(seen.needs) & set(skip) or _reach(now) != _reach(seen):
+            elif set(seen.needs) & set(skip) or not _same_effect(seen, now):
                 raise SetError(f"Step {number} depends on a step that was unticked.")
             now.needs = seen.needs
         return fewer
@@ -116,6 +116,10 @@ class Editor:
     def revert_note(self, plan: Plan) -> str:
         execution = self._execution(plan)
         return execution.revert_note if execution else "Revert is offered for recent plans while their Set stays open."
+
+    async def disturbed(self, plan: Plan) -> Change | None:
+        execution = self._execution(plan)
+        return await execution.disturbed() if execution else None
 
     async def revert(self, plan: Plan) -> None:
         async with self.alone():
@@ -144,5 +148,5 @@ class Editor:
             self._busy, self._running = False, None
 
 
-def _reach(step: Step) -> list[object]:
-    return [(change.target.kind, change.irreversible, change.overwrites) for change in step.changes]
+def _same_effect(seen: Step, now: Step) -> bool:
+    return len(seen.changes) == len(now.changes) and all(map(Change.same_effect, seen.changes, now.changes))

@@ -8,11 +8,11 @@ import Live
 
 from ..host.tasks import Cancelled, breathe, next_tick
 from ..liveset.names import listing
-from ..liveset.nodes import NotYet, SetError, alive
+from ..liveset.nodes import NotYet, SetError, alive, is_gone
 from ..music.notes import MusicError
 from .change import Change, Outcome, settled
 from .permissions import Permissions
-from .plan import Plan, State, check_scope, in_running_order
+from .plan import Plan, State, check_scope, check_takes, in_running_order
 from .poise import Poise
 
 UNDO_HINT = "Live's own Undo (Cmd/Ctrl+Z)"
@@ -54,7 +54,7 @@ class Execution:
                         raise
                     return
             self.plan.state = State.APPLIED
-            await self._remember()
+            await self._remember_despite_stop()
         finally:
             if self.plan.state is State.RUNNING:
                 self.plan.state = State.PARTIAL
@@ -70,6 +70,7 @@ class Execution:
             change.outcome = Outcome.APPLIED if change.journal.acted else Outcome.UNCHANGED
             return
         real = await change.expand()
+        check_takes(self._song, real)
         if unseen := next(
             (each for each in real if each.irreversible or each.overwrites or each.risk > self.plan.risk), None
         ):
@@ -101,6 +102,8 @@ class Execution:
         else:
             self.plan.state = State.CANCELLED if stopped else State.FAILED
             self.plan.message = f"{cause} The Set is as it was."
+        if lasting := [c.text for c in self._done if c.outcome is Outcome.APPLIED and not c.cover]:
+            self.plan.message += f" Not part of the Set, and so not taken back: {listing(lasting, 4)}."
 
     async def _take_back(self, poise: Poise) -> list[Change]:
         """Run the inverses, last first, and return the changes that are still in the Set."""
@@ -134,6 +137,15 @@ class Execution:
                 return False
         return True
 
+    async def _remember_despite_stop(self) -> None:
+        """The Set has changed by now, so a Stop waits until Revert is possible."""
+        try:
+            await self._remember()
+        except Cancelled:
+            if not self.abandoned:
+                await self._remember_despite_stop()
+            raise
+
     async def _remember(self) -> None:
         await next_tick()
         for change in self._revertible():
@@ -157,14 +169,20 @@ class Execution:
             return "It changed nothing that is stored in the Set."
         return ""
 
-    async def revert(self) -> None:
-        if self.revert_note:
-            raise SetError(self.revert_note)
+    async def disturbed(self) -> Change | None:
+        """The first change whose result is no longer as the plan left it."""
         for change in self._revertible():
             for inverse in change.journal.inverses:
                 if await _read(inverse.watch) != inverse.seen:
-                    raise SetError(f"Not reverted, because this has been changed or undone since: {change.text}.")
+                    return change
                 await breathe()
+        return None
+
+    async def revert(self) -> None:
+        if self.revert_note:
+            raise SetError(self.revert_note)
+        if change := await self.disturbed():
+            raise SetError(f"Not reverted, because this has been changed or undone since: {change.text}.")
         with undo_step(self._song):
             remains = await self._take_back(Poise(self._song))
         self.plan.state = State.PARTIAL if remains else State.REVERTED
@@ -185,11 +203,7 @@ def _remaining(changes: Sequence[Change]) -> str:
 def _expected(error: BaseException) -> bool:
     """Live's refusals and ours, as opposed to a Stop or a fault in the product."""
     refusals = (SetError, MusicError, NotYet, RuntimeError, ValueError, Live.Base.LimitationError)
-    return isinstance(error, refusals) or _about_dead_object(error)
-
-
-def _about_dead_object(error: BaseException) -> bool:
-    return type(error).__name__ == "ArgumentError"
+    return isinstance(error, refusals) or is_gone(error)
 
 
 def _cause(error: BaseException) -> str:
@@ -199,6 +213,6 @@ def _cause(error: BaseException) -> str:
         return "it needs an object that no earlier step has made."
     if isinstance(error, Live.Base.LimitationError):
         return "this edition of Live allows no more of these. Delete one first, in a plan of its own."
-    if _about_dead_object(error):
+    if is_gone(error):
         return "Live no longer has that object, or refused the value."
     return f"Live said: {str(error).rstrip('.') or type(error).__name__}."

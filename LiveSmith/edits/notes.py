@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 import Live
@@ -110,7 +111,7 @@ async def change_notes(clip: Node, wanted: Sequence[Note], pads: Mapping[int, st
         warning=warning,
         overwrites=losing,
         irreversible=losing,
-        witness=await crunch(lambda: (digest(before), digest(after)), size),
+        witness=(digest(before), digest(after)),
         roll=picture,
     )
 
@@ -120,12 +121,13 @@ def _numbered(note: Note) -> Note:
 
 
 def _by_spot(notes: Sequence[Note]) -> list[Note]:
-    return sorted(notes, key=lambda note: (note.pitch, note.start))
+    return sorted(notes, key=attrgetter("pitch", "start"))
 
 
 def _mismatch(planned: Sequence[Note], held: Sequence[Note]) -> bool:
     """Live numbers new notes as it likes, so they are paired with the plan's by their order."""
-    return len(planned) != len(held) or any(map(differences, _by_spot(planned), _by_spot(held)))
+    pairs = zip(_by_spot(planned), _by_spot(held), strict=True)
+    return len(planned) != len(held) or any(one != other and differences(one, other) for one, other in pairs)
 
 
 async def _make(

@@ -6,15 +6,19 @@ from enum import StrEnum, auto
 from typing import Any
 
 from ..host.tasks import breathe
-from ..liveset.nodes import Kind, Node, NotYet, SetError
+from ..liveset.address import find_all
+from ..liveset.nodes import Kind, Node, NotYet, SetError, asking_live
+from ..liveset.outline import is_recording
 from ..music.notes import MusicError
 from . import actions  # noqa: F401  # Importing them fills the register.
 from .action import Action, Definition, parse_step
 from .arguments import Json
 from .change import Change
 from .draft import Draft, Facilities
+from .needs import Needs
 from .offers import Offers
 from .permissions import Permissions, Risk, scope_of
+from .poise import may_arm
 
 MOST_CHANGES = 5000
 MOST_FAULTS = 5
@@ -58,38 +62,70 @@ class Plan:
 
 
 async def prepare(song: Any, facilities: Facilities, source: Sequence[Json], skip: Collection[int] = ()) -> list[Step]:
-    parsed = _validate(source)
-    draft = Draft(song, facilities)
+    draft, needs = Draft(song, facilities), Needs()
     steps: list[Step] = []
-    renamed: dict[Node, int] = {}
-    movers: dict[Node, int] = {}
-    blind, total = False, 0
-    for index, (definition, action) in enumerate(parsed):
+    clouded: set[Node] = set()
+    """What steps that could not be planned ahead may add to or remove from."""
+    total = 0
+    for index, (definition, action) in enumerate(_validate(source)):
         if index in skip:
             steps.append(Step([], skipped=True))
             continue
         draft.step, draft.found = index, []
         try:
-            if blind:
-                raise NotYet(draft.song)
-            changes = await action.plan(draft)
-        except NotYet as waiting:
-            changes = [_deferred(draft, definition, action, source[index], waiting.node)]
-            # What such a step adds or removes is unknown, so no later step can be planned ahead either.
-            blind = blind or definition.reshapes
-        except (SetError, MusicError, RuntimeError) as error:
+            with asking_live():
+                changes = await _plan_step(draft, definition, action, source[index], clouded)
+        except (SetError, MusicError) as error:
             raise SetError(f"Step {index + 1} ({definition.name}): {error}") from error
-        used = {each for node in _involved(draft.found, changes) for each in node.lineage}
-        makers = {node.made_by for node in used} | {renamed.get(node) for node in draft.found}
-        makers |= {movers.get(node) for node in used}
-        movers |= {node: index for node in used if node.moved_by == index}
-        needs = range(index) if draft.song in _uses(changes) and blind else makers
-        steps.append(Step(changes, sorted(need for need in needs if need is not None and need != index)))
-        renamed |= {c.target: index for c in changes if c.target.exists and c.target.name != _live_name(c.target)}
+        steps.append(Step(changes, needs.of(index, draft.found, changes)))
         if (total := total + len(changes)) > MOST_CHANGES:
             raise SetError(f"The plan makes more than {MOST_CHANGES} changes. Send it in parts.")
         await breathe()
+    check_takes(song, [change for step in steps for change in step.changes])
     return steps
+
+
+async def _plan_step(
+    draft: Draft, definition: Definition, action: Action, step: Json, clouded: set[Node]
+) -> list[Change]:
+    within = draft.song
+    try:
+        if not clouded or not (definition.reshapes or clouded & _tracks(_mentioned(draft, step))):
+            return await action.plan(draft)
+    except NotYet as waiting:
+        within = waiting.node
+    except SetError:
+        if not clouded:
+            raise
+    mentioned = _mentioned(draft, step)
+    if definition.reshapes:
+        clouded |= _tracks(mentioned) or set(draft.song.all_tracks)
+    return [_deferred(draft, definition, action, step, within, mentioned)]
+
+
+def _mentioned(draft: Draft, step: Json) -> list[Node]:
+    """The objects that a step's arguments name, or as far as their addresses lead now."""
+    found = []
+    for key in ("at", "to", "after", "follow", "on"):
+        for text in given if isinstance(given := step.get(key, []), list) else [given]:
+            parts = str(text).split("/")
+            while parts:
+                try:
+                    found += find_all(draft.song, "/".join(parts))
+                    break
+                except (NotYet, SetError, MusicError):
+                    parts.pop()
+    return found
+
+
+def _tracks(nodes: Sequence[Node]) -> set[Node]:
+    return {each for node in nodes for each in ([node.track] if node.track else node.all_tracks)}
+
+
+def check_takes(song: Any, changes: Sequence[Change]) -> None:
+    """Live arms a new track or instrument and disarms the others, which would end the take."""
+    if is_recording(song) and (change := next(filter(may_arm, changes), None)):
+        raise SetError(f"{change.text} could cut the take that Live is recording. Ask again when it has stopped.")
 
 
 def check_scope(changes: Sequence[Change], permissions: Permissions) -> None:
@@ -141,20 +177,9 @@ def _validate(source: Sequence[Json]) -> list[tuple[Definition, Action]]:
     return parsed
 
 
-def _uses(changes: Sequence[Change]) -> list[Node]:
-    return [node for change in changes for node in change.uses]
-
-
-def _involved(found: list[Node], changes: Sequence[Change]) -> list[Node]:
-    nodes = found + _uses(changes) + [change.target for change in changes]
-    return nodes + [each.scene for node in nodes for each in node.lineage if each.scene]
-
-
-def _live_name(node: Node) -> str:
-    return node.name if "name" not in node.planned else str(node.live.name)
-
-
-def _deferred(draft: Draft, definition: Definition, action: Action, step: Json, within: Node) -> Change:
+def _deferred(
+    draft: Draft, definition: Definition, action: Action, step: Json, within: Node, named: list[Node]
+) -> Change:
     """A stand-in that shows the step as it was asked, and plans it when its turn comes."""
     index = draft.step
 
@@ -172,6 +197,6 @@ def _deferred(draft: Draft, definition: Definition, action: Action, step: Json, 
         frozenset({scope_of(within)}) if known else definition.scopes,
         definition.risk,
         after=asked[:300] or None,
-        uses=tuple(draft.found) if known else (draft.song,),
+        uses=(*named, *(draft.found if known else [draft.song])),
         expand=expand,
     )

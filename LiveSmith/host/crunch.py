@@ -1,6 +1,6 @@
 """Runs a long pure function a millisecond at a time, without its having to know.
 
-The function gets a thread of its own and a profile hook, which parks it at the first call past its stint. Live's
+The function gets a thread of its own and a trace hook, which parks it at the first Python call past its stint. Live's
 thread waits meanwhile, so the two take turns. The hook about doubles the cost, so small inputs go without it.
 """
 
@@ -41,12 +41,12 @@ async def crunch(function: Callable[[], T], size: int = SMALL + 1) -> T:
 
     def run() -> None:
         try:
-            sys.setprofile(park)
+            sys.settrace(park)
             result = function()
-            sys.setprofile(None)
+            sys.settrace(None)
             outcome.resolve(result)
         except BaseException as error:  # Raised again in the task.
-            sys.setprofile(None)
+            sys.settrace(None)
             outcome.fail(error)
         parked.set()
 

@@ -21,20 +21,22 @@ class Ticker:
         self._timer: Any = None
         self._last = perf_counter()
         self._displays = 0
-        self._inside = False
+        self._inside = self._wanted = False
 
     def start(self) -> None:
         self.stop()
         self._timer = Live.Base.Timer(callback=self._fire, interval=PERIOD_MS, repeat=True, start=True)
+        self._wanted = True
 
     def stop(self) -> None:
+        """The Timer is kept, since this may run inside its own callback."""
+        self._wanted = False
         if self._timer is not None:
             self._timer.stop()
-            self._timer = None
 
     def watch(self) -> None:
         self._displays += 1
-        if self._timer is not None and (self._displays > MISSED_DISPLAYS or not self._timer.running):
+        if self._wanted and not self._inside and (self._displays > MISSED_DISPLAYS or not self._timer.running):
             self.guarded(self.start)
             self._fire()
 

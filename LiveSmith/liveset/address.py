@@ -92,6 +92,10 @@ def _step(node: Node, word: str, kinds: Sequence[Kind]) -> list[Node] | None:
 
 def _in_song(song: Node, word: str) -> list[Node] | None:
     form, _, rest = word.partition(" ")
+    # A name such as Master or Track 2 means the track that has it. Only `track #2` always goes by place.
+    by_name = "#" in word or word == "master" or word.startswith("track")
+    if by_name and not word.startswith("track #") and (named := _named(song.all_tracks, word)):
+        return _one(word, named, song)
     if word == "song":
         return [song]
     if word in ("main", "master"):

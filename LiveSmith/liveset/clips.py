@@ -1,11 +1,12 @@
 """Reads clips: their extent, their notes, and the drum pads that those notes play."""
 
+import struct
 from collections.abc import Iterable
 from dataclasses import fields
+from itertools import starmap
 from operator import attrgetter
 from typing import Any
 
-from ..host.crunch import crunch
 from ..host.tasks import breathe
 from ..music.notes import Note
 from .nodes import Kind, Node, NotYet
@@ -14,6 +15,7 @@ AUDIO_EFFECT = 2
 BATCH = 50
 """Notes handled between two looks at the clock."""
 _STORED = attrgetter(*(field.name for field in fields(Note) if field.compare))
+_PACK = struct.Struct(f"{sum(field.compare for field in fields(Note))}d").pack
 
 
 def in_seconds(clip: Node) -> bool:
@@ -61,13 +63,11 @@ async def stored_notes(live_clip: Any) -> list[Note]:
 
 def digest(notes: Iterable[Note]) -> int:
     """Stands for the notes in comparisons, which would otherwise take longer than a tick for a large clip."""
-    # Hashed as text, because the numbers -1 and -2 have the same hash.
-    return hash(tuple(hash(repr(_STORED(note))) for note in notes))
+    return hash(b"".join(starmap(_PACK, map(_STORED, notes))))
 
 
 async def notes_digest(live_clip: Any) -> int:
-    notes = await stored_notes(live_clip)
-    return await crunch(lambda: digest(notes), len(notes))
+    return digest(await stored_notes(live_clip))
 
 
 async def notes_of(clip: Node) -> list[Note]:

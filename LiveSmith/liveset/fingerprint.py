@@ -9,7 +9,12 @@ from .nodes import Kind, Node, Role, alive, read_set
 from .routing import choosers
 
 AUTOMATION_PLAYS = 1
-_CLIP = ("name", "color", "muted", "looping", "loop_start", "loop_end", "start_marker", "end_marker", "has_envelopes")
+_CLIP = (
+    *("name", "color", "muted", "looping", "loop_start", "loop_end", "start_marker", "end_marker", "has_envelopes"),
+    *("launch_mode", "launch_quantization", "legato", "velocity_amount"),
+    *("signature_numerator", "signature_denominator"),
+)
+_SAMPLE = ("file_path", "start_marker", "end_marker", "gain", "warping")
 _AUDIO = ("file_path", "gain", "pitch_coarse", "pitch_fine", "warping", "warp_mode")
 
 
@@ -40,7 +45,9 @@ async def _read(node: Node) -> object:
         case Kind.LANE:
             return live.name, [await _read(clip) for clip in node.children("arrangement")]
         case Kind.DEVICE:
-            own: object = [setting(parameter) for parameter in live.parameters]
+            sample = live.sample if live.class_name == "OriginalSimpler" else None
+            played = [getattr(sample, name) for name in _SAMPLE] if alive(sample) else None
+            own: object = [setting(parameter) for parameter in live.parameters], played
         case Kind.CHAIN:
             own = live.mute, live.solo, _mixer(live)
         case _:

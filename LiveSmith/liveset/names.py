@@ -8,8 +8,8 @@ from ..music.notes import pitch_name
 from ..music.time import format_position
 from .nodes import Kind, Node, Role
 
-RESERVED = re.compile(r"song|main|master|\*|(track|scene|slot|lane|locator|return|selected) .+|@.*|.*#\d+|")
-"""Names that would read as another form of address, so their owners go by number."""
+RESERVED = re.compile(r"song|main|\*|(scene|slot|lane) ?\d+|(scene|slot|lane|locator|return|selected) .+|@.*|.*#\d+|")
+"""Names that would read as another form of address, so they always get a number."""
 
 
 def fold(name: str) -> str:
@@ -30,12 +30,10 @@ def labels(nodes: Sequence[Node]) -> list[str]:
     folded = [fold(node.name) for node in nodes]
     total, seen = Counter(folded), Counter[str]()
     result = []
-    for index, (node, name) in enumerate(zip(nodes, folded, strict=True)):
+    for node, name in zip(nodes, folded, strict=True):
         seen[name] += 1
         if node.kind is Kind.TRACK and node.role is Role.MAIN:
             result.append("Main")
-        elif node.collection == "tracks" and RESERVED.fullmatch(name):
-            result.append(f"track {index + 1}")
         elif total[name] > 1 or RESERVED.fullmatch(name):
             result.append(f"{tidy(node.name)}#{seen[name]}")
         else:

@@ -5,6 +5,7 @@ A tree is made for one reading or one plan and then dropped, so what it remember
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterator
 from enum import StrEnum, auto
 from typing import Any
@@ -48,6 +49,24 @@ class Role(StrEnum):
 def alive(live: object) -> bool:
     """A deleted Live object equals None without being None."""
     return bool(live != None)  # noqa: E711
+
+
+def is_gone(error: BaseException) -> bool:
+    """Whether Live raised this for an object that has been deleted. Its class cannot be imported."""
+    return type(error).__name__ == "ArgumentError"
+
+
+@contextlib.contextmanager
+def asking_live() -> Iterator[None]:
+    """Turns Live's refusal to answer into a SetError. The user may delete anything between two ticks."""
+    try:
+        yield
+    except RuntimeError as error:
+        raise SetError(f"Live said: {error}") from error
+    except TypeError as error:
+        if not is_gone(error):
+            raise
+        raise SetError("Something was deleted in Live while it was being read. Try again.") from error
 
 
 def _chains(name: str) -> Callable[[Any], Any]:

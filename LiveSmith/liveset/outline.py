@@ -14,7 +14,7 @@ from ..music.time import bar_length, format_length
 from .clips import pad_names, span
 from .fingerprint import dependents
 from .names import bar, count, labels, listing, tidy
-from .nodes import Kind, Node, Role, alive
+from .nodes import Kind, Node, Role, SetError, alive, asking_live
 from .routing import NOWHERE
 from .units import readout
 
@@ -46,12 +46,17 @@ async def _tracks(song: Node, budget: int, full: bool = False) -> dict[str, str]
     lines: dict[str, str] = {}
     size = omitted = 0
     for track, name in zip(tracks, labels(tracks), strict=True):
-        is_chosen = track.live == chosen
+        is_chosen = alive(chosen) and track.live == chosen
         if size > budget and track.collection == "tracks" and not is_chosen:
             omitted += 1
             lines["more"] = f"...and {omitted} more tracks, which look at * lists"
             continue
-        lines[f"track {name}"] = line = await track_line(track, name, full or is_chosen)
+        try:
+            with asking_live():
+                line = await track_line(track, name, full or is_chosen)
+        except SetError as error:
+            line = f"{name}: cannot be read. {error}"
+        lines[f"track {name}"] = line
         size += len(line)
         await breathe()
     return lines

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from enum import Enum
 from itertools import pairwise
-from statistics import median
 
 from .notes import Note
 
@@ -121,7 +120,8 @@ def _from_notes(notes: Sequence[Note]) -> Category | None:
         return Category.CHORDS
     if len(sounding) >= 1.25 * hits:
         return None
-    return Category.BASS if median(note.pitch for note in sounding) < BASS_TOP else Category.LEAD
+    low = sum(note.pitch < BASS_TOP for note in sounding)
+    return Category.BASS if 2 * low > len(sounding) else Category.LEAD
 
 
 def tidy_name(name: str, category: Category) -> str | None:

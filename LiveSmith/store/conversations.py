@@ -84,7 +84,10 @@ class Conversations:
         self._disk = disk
 
     async def save(self, record: Record) -> None:
-        await self._disk.write(f"{FOLDER}/{record.heading.id}.jsonl", record.lines())
+        await anext(self.save_soon(record))
+
+    def save_soon(self, record: Record) -> Job[None]:
+        return self._disk.write_soon(f"{FOLDER}/{record.heading.id}.jsonl", record.lines())
 
     async def headings(self) -> list[Heading]:
         """Newest first. A damaged file is listed as such, so that opening it can say what is wrong."""
@@ -93,7 +96,8 @@ class Conversations:
             for path in (self._disk.folder / FOLDER).glob("*.jsonl"):
                 try:
                     with path.open(encoding="utf-8") as file:
-                        job.emit(_heading(file.readline(), path))
+                        line = file.readline()
+                    job.emit(_heading(line, path))
                 except (OSError, ValueError, StoreError):
                     job.emit(Heading(path.stem, f"Cannot be read: {path.name}"))
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..host.workers import Workers
+from ..host.workers import Job, Workers
 
 
 class StoreError(Exception):
@@ -48,9 +48,17 @@ class Disk:
         self._writing = threading.Lock()
 
     async def write(self, name: str, pieces: Sequence[str]) -> None:
+        await anext(self.write_soon(name, pieces))
+
+    def write_soon(self, name: str, pieces: Sequence[str]) -> Job[None]:
         path = self.folder / name
         self._waiting.setdefault(path, []).append(pieces)
-        await self.workers.run(lambda: self._write(path), "disk")
+
+        def work(job: Job[None]) -> None:
+            self._write(path)
+            job.emit(None)
+
+        return self.workers.start(work, "disk")
 
     def flush(self) -> None:
         """Blocks until all is written. For when Live may be about to quit."""

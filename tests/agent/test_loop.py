@@ -167,3 +167,29 @@ def test_a_message_needs_words_within_the_limit_and_a_model(chat):
     with pytest.raises(fake_live.ApiError, match="Connect a model"):
         chat.request("send", text="Hello")
     assert chat.items == []
+
+
+@pytest.mark.parametrize(
+    ("edit", "told"),
+    [(step("set", "Bass", mute=True), "undone since your plan: Bass mute"), (step("delete", "Lead"), "Lead: midi")],
+)
+def test_the_model_hears_that_the_user_undid_its_plan(chat, model, edit, told):
+    model.script(plan(edit), "I see.")
+    chat.chat("Do it")
+    chat.song.undo()
+    chat.chat("And now?")
+    assert told in sent(model)[-1]["content"]
+
+
+def test_a_track_that_live_refuses_to_describe_blocks_nothing(chat, model, monkeypatch):
+    def refuse(track):
+        if track.name == "Keys":
+            raise RuntimeError("No routing here!")
+        return ""
+
+    monkeypatch.setattr("LiveSmith.liveset.outline._routing", refuse)
+    monkeypatch.setattr("LiveSmith.liveset.describe._routing", refuse)
+    model.script(Reply(calls=[Call("look", {"at": "Keys"})]), "Fine.")
+    assert chat.chat("Hello") == "Fine."
+    assert "Keys: cannot be read. Live said: No routing here!\n Pad: midi" in sent(model)[1]["content"]
+    assert sent(model)[-1]["content"].endswith("Live said: No routing here!")

@@ -248,3 +248,81 @@ def test_faults_of_form_are_reported_together_with_what_would_work(studio):
 
 def test_a_plan_past_the_limit_is_refused(studio):
     assert "the limit is 500" in studio.refused(*[MUTE] * 501)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        (step("add_track", name="New", after="Drums"), step("delete", "track 3")),
+        (step("delete", "scene 1"), step("delete", "Drums/slot 1")),
+        (step("set", "Bass", volume="-20 dB"), step("set", "Bass", volume="up 10 dB")),
+    ],
+)
+def test_unticking_a_step_never_gives_another_a_different_effect(studio, steps):
+    before = studio.snapshot()
+    with studio.proposing(*steps) as answer:
+        studio.approve(skip=[0])
+        assert "depends on a step that was unticked" in answer()["text"]
+    assert studio.snapshot() == before
+
+
+UNKNOWABLE = step("add_track", name="Kit", instrument="909 kit"), step("delete", "Kit/Kick 909")
+
+
+def test_steps_after_one_that_cannot_be_previewed_still_are_where_they_concern_other_tracks(studio):
+    with studio.proposing(*UNKNOWABLE, step("edit_notes", "Keys/slot 2", script="transpose +2")) as answer:
+        assert studio.changes[-1]["roll"]
+        studio.approve()
+        assert not answer()["is_error"]
+
+
+def test_a_step_that_cannot_be_previewed_is_still_bound_to_what_it_names(studio):
+    with studio.proposing(*UNKNOWABLE, step("add_clip", "selected track", notes=NOTES)) as answer:
+        studio.song.view.selected_track = studio.track("Lead")
+        studio.approve()
+        assert "changed while the plan waited" in answer()["text"]
+
+
+def test_revert_notices_a_change_to_a_new_clips_launch_settings(studio):
+    studio.apply(CLIP)
+    studio.track("Bass").clip_slots[0].clip.launch_mode = 2
+    with pytest.raises(fake_live.ApiError, match="changed or undone since"):
+        studio.revert()
+
+
+def test_no_track_is_added_while_live_records_because_that_would_disarm_the_take(studio):
+    studio.track("Vocal").arm = True
+    studio.song.record_mode = True
+    studio.until(lambda: studio.song.is_playing)
+    with pytest.raises(fake_live.ToolError, match="could cut the take"):
+        studio.apply(step("add_track", name="New", instrument="Drift"))
+    assert len(studio.song.tracks) == 7
+
+
+def test_a_track_that_the_user_arms_while_a_plan_runs_stays_armed(studio):
+    with studio.proposing(*[step("set", "Bass", pan=f"{n % 40}L") for n in range(300)]) as answer:
+        studio.approve()
+        studio.until(lambda: studio.track("Bass").mixer_device.panning.value)
+        studio.track("Vocal").arm = True
+        answer()
+    studio.tick()
+    assert studio.track("Vocal").arm
+
+
+@pytest.mark.parametrize("ticks", range(4))
+def test_whenever_stop_comes_the_plan_is_either_gone_or_can_be_reverted(studio, ticks):
+    before = studio.snapshot()
+    with studio.proposing(MUTE, CLIP) as answer:
+        studio.approve()
+        studio.tick(ticks)
+        studio.request("stop")
+        answer()
+    if studio.card["state"] == "applied":
+        studio.revert()
+    assert studio.snapshot() == before
+
+
+def test_a_failed_plan_says_that_it_left_live_playing(studio):
+    studio.world.fail("Song.tempo")
+    with pytest.raises(fake_live.ToolError, match="not taken back: Play"):
+        studio.apply(step("play"), step("set", "song", tempo=90))

@@ -119,10 +119,11 @@ def test_cancelling_a_reader_frees_its_worker():
 def test_a_long_pure_function_is_spread_over_ticks_and_gives_its_result_or_error():
     loop, ticks = Loop(), 0
 
+    def nap():
+        time.sleep(0.002)
+
     def long():
-        for _ in range(30):
-            time.sleep(0.002)
-        return 7
+        return len([nap() for _ in range(28)]) // 4
 
     task = loop.scheduler.spawn(crunch(long))
     while not task.done:
@@ -134,17 +135,20 @@ def test_a_long_pure_function_is_spread_over_ticks_and_gives_its_result_or_error
 
 
 def test_cancelling_ends_a_pure_function_that_would_run_for_ever():
-    loop, ended = Loop(), threading.Event()
+    loop, started, ended = Loop(), {}, threading.Event()
+
+    def begin():
+        started["yes"] = True
 
     def endless():
         try:
             while True:
-                abs(1)
+                begin()
         finally:
             ended.set()
 
     task = loop.scheduler.spawn(crunch(endless))
-    loop.tick()
+    loop.until(lambda: started)
     task.cancel()
     loop.until(lambda: task.done)
     assert ended.wait(10)

@@ -88,7 +88,25 @@ def test_part_of_a_name_is_not_enough_but_is_offered(studio):
 
 
 @pytest.mark.parametrize(
-    "name", ["Kick/Snare", "Main", "song", "*", "scene 1", "track 1", "@5", "低音 Ünï", "a  b", "x/@2", "A"]
+    "name",
+    [
+        "Kick/Snare",
+        "Main",
+        "song",
+        "*",
+        "scene 1",
+        "track 1",
+        "Track01",
+        "Master",
+        "x#2",
+        "Scene2",
+        "Return FX",
+        "@5",
+        "低音 Ünï",
+        "a  b",
+        "x/@2",
+        "A",
+    ],
 )
 def test_a_track_with_an_awkward_name_is_reached_by_the_outlines_label(studio, name):
     studio.song.tracks[1].name = name

@@ -110,3 +110,16 @@ def test_a_damaged_conversation_is_kept_and_the_others_still_open(launch, tmp_pa
         live.request("conversation/open", id="good")
         assert live.state()["items"][0]["text"] == "Hi"
     assert {path.stem: path.read_text() for path in (tmp_path / "conversations").iterdir()} == contents
+
+
+def test_a_conversation_begun_before_the_first_save_belongs_to_the_saved_set(launch, model):
+    song = shared("sets/Max Test.als")
+    model.script("Hello.")
+    with launch("demo") as live:
+        connect(live, model)
+        live.chat("Before saving")
+        live.world.set.file_path = str(song)
+        for set_file in (None, song):
+            live.open_set(set_file, gap=0)
+            live.until(lambda: live.state()["live"]["ready"])
+        assert live.state()["items"][0]["text"] == "Before saving"

@@ -6,12 +6,12 @@ def test_the_tools_panel_reads_and_edits_with_no_model(window, live, provider):
     result = window.page.get_by_role("region", name="Result")
     window.field("Tool or action").select_option("look")
     for address, answer in ("Bass\n\n Keys ", "Soft Keys"), ("Tuba", "Tuba"):
-        window.field("At").fill(address)
+        window.field("Where").fill(address)
         window.button("Run").click()
         expect(result).to_contain_text(answer)
 
     window.field("Tool or action").select_option("set")
-    window.field("At").fill("Bass")
+    window.field("Where").fill("Bass")
     for name, value in ("volume", "down 3 dB"), ("volume", "20L"):
         window.button("Add a value").click()
         window.keyboard.insert_text(name)

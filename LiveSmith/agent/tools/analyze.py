@@ -61,7 +61,7 @@ class Analyze:
         elif what != "key" or self.chords:
             lines = await self._harmony(what, song, Thiri(caller.services, self.service) if self.service else None)
         elif self.what or self.at or self.bars:
-            lines = await analysis.evidence_lines(analysis.find_passage(song, self.at, self.bars))
+            lines = await analysis.evidence_lines(await analysis.find_passage(song, self.at, self.bars))
         else:
             lines = await orientation(song)
         return Answer("\n".join(lines))
@@ -80,7 +80,7 @@ class Analyze:
         if self.chords:
             progression = await analysis.written_progression(self.chords, song.meter, key)
         else:
-            progression = await analysis.heard_progression(analysis.find_passage(song, self.at, self.bars), key)
+            progression = await analysis.heard_progression(await analysis.find_passage(song, self.at, self.bars), key)
         lines = progression.lines + await analysis.chord_lines(progression)
         if what == "voicings":
             lines += ["Voiced:", await self._voicings(progression, thiri)]

@@ -8,6 +8,7 @@ from ...edits.plan import Plan, State
 from ...host.tasks import Cancelled, Future
 from ...liveset.nodes import SetError
 from ..cards import account, as_intended, card, closing
+from ..context import RECHECKED
 from ..conversation import Conversation
 from ..following import withdraw_offers
 from ..toolbox import Answer, Caller, tool
@@ -53,6 +54,7 @@ async def carry_out(caller: Caller, plan: Plan) -> None:
     plan.state = State.PENDING if asks else State.RUNNING
     item = conversation.show("plan", **card(plan))
     conversation.plans[item] = plan
+    conversation.save_soon()
     if caller.on_plan:
         caller.on_plan(item, plan)
     try:
@@ -63,6 +65,8 @@ async def carry_out(caller: Caller, plan: Plan) -> None:
         if asks:
             plan.state = State.RUNNING
             conversation.update(item, state=plan.state)
+            conversation.save_soon()
+        conversation.unconfirmed = [*conversation.unconfirmed[1 - RECHECKED :], plan]
         await editor.apply(plan, lambda: conversation.permissions, skip)
     except BaseException as error:
         # The editor has recorded the outcome of any plan that it began.

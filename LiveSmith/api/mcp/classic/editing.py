@@ -35,7 +35,7 @@ async def get_arrangement_clips(caller: Caller, track_index: int) -> str:
 async def _create_track(caller: Caller, kind: str, index: int) -> str:
     if not -1 <= index <= (size := len(caller.song().children("tracks"))):
         raise SetError(f"index {index} is out of range: it is from 0 to {size}, or -1 for the end.")
-    place = {} if index == -1 else {"after": f"track {index}"}
+    place = {} if index == -1 else {"after": f"track #{index}"}
     await apply(caller, {"do": "add_track", "kind": kind, "name": "", **place})
     tracks = caller.song().children("tracks")
     return f"Created new {kind} track: {tracks[index].name} (index {index % len(tracks)})"

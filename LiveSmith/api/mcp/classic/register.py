@@ -119,7 +119,7 @@ def track(caller: Caller, index: int) -> Node:
 
 def track_at(caller: Caller, index: int) -> str:
     track(caller, index)
-    return f"track {index + 1}"
+    return f"track #{index + 1}"
 
 
 def slot_at(caller: Caller, track_index: int, clip_index: int) -> str:
