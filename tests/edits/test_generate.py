@@ -28,6 +28,13 @@ def test_one_plan_makes_a_track_its_chords_and_a_bass_under_their_roots(studio):
     assert "over Am7, Dm7, G7, Cmaj7" in studio.changes[-1]["text"]
 
 
+@pytest.mark.parametrize(("chords", "roots"), [("Cm7 Fm7 Gm7 Cm7", [0, 5, 7, 0]), ("Esus4 E Bsus2 B", [4, 4, 11, 11])])
+def test_inversions_that_sound_like_other_chords_keep_their_roots_in_a_later_request(studio, chords, roots):
+    studio.apply(step("generate", "Keys/slot 6", chords=chords))
+    studio.apply(step("generate", "Bass", part="bass", follow="Keys/slot 6"))
+    assert [root for _, root in line(studio, slot(studio, "Bass", 6))] == roots
+
+
 def test_a_written_slash_chord_keeps_its_bass_and_numerals_repeat_to_the_length(studio):
     studio.apply(step("generate", "Bass/slot 6", part="bass", chords="I V/7 | vi", key="C", length=3))
     assert line(studio, slot(studio, "Bass", 6)) == [(0, 0), (2, 11), (4, 9), (8, 0), (10, 11)]

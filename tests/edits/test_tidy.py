@@ -71,7 +71,7 @@ def test_it_keeps_to_the_tracks_and_the_kind_of_change_asked_for(studio):
 def test_it_covers_what_the_same_plan_makes(studio):
     studio.round_trip(
         step("add_track", name="Idea"),
-        step("generate", "Idea", chords="C F"),
+        step("generate", "Idea", chords="C F", name=""),
         step("tidy", "Idea"),
         step("tidy", "Bass"),
     )

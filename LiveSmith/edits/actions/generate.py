@@ -1,6 +1,8 @@
 """`generate`: chords, a bass line or an arpeggio, in a clip of its own."""
 
+import contextlib
 import math
+import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
@@ -29,6 +31,8 @@ from ..rearrangement import overlapping, require_measured
 from ..slots import track_of
 from .clips import add_midi_clip
 
+MOST_NAMED = 16
+"""Chords in a clip's name, or in the preview."""
 FLAM = 1 / 16
 """Beats within which two onsets are one hit."""
 
@@ -92,9 +96,11 @@ class Generate:
         )
         notes, changes = await paced(steps), add_midi_clip(draft, place, length)
         clip = changes[-1].target
-        changes += await set_values(clip, self.values)
+        symbols = [span.chord.symbol for span in chart.spans]
+        name = {} if self.part == "bass" else {"name": " ".join(list(dict.fromkeys(symbols))[:MOST_NAMED])}
+        changes += await set_values(clip, name | self.values)
         written = await change_notes(clip, notes, {})
-        written.text += f", over {listing((span.chord.symbol for span in chart.spans), 12)}"
+        written.text += f", over {listing(symbols, MOST_NAMED)}"
         written.uses += tuple(used)
         return [*changes, written]
 
@@ -119,8 +125,9 @@ class Generate:
             start = place.time
         # Chords are heard against the song's bar lines, wherever the passage starts.
         heard = await paced(harmony.detect_chords_steps(await source.notes(start, end), draft.song.meter))
+        named = _chords_in(" ".join(clip.name for clip in source.clips[:MOST_NAMED]))
         spans = [
-            Span(max(span.start, start) - start, min(span.end, end) - start, _on_its_root(span.chord))
+            Span(max(span.start, start) - start, min(span.end, end) - start, _meant(span.chord, named))
             for span in heard
             if span.end > start + EPSILON and span.start < end - EPSILON
         ]
@@ -129,9 +136,20 @@ class Generate:
         return Chart(_held(spans, end - start, bar_length(draft.song.meter)), end - start, source, start)
 
 
-def _on_its_root(chord: Chord) -> Chord:
-    """An inversion is how that part was voiced, and no bass line."""
-    return harmony.parse_chord(chord.symbol.rpartition("/")[0]) if chord.inversion else chord
+def _chords_in(name: str) -> list[Chord]:
+    chords = []
+    for word in list(dict.fromkeys(re.split(r"[\s|,]+", name)))[: 2 * MOST_NAMED]:
+        with contextlib.suppress(MusicError):
+            chords.append(harmony.parse_chord(word))
+    return chords
+
+
+def _meant(heard: Chord, named: list[Chord]) -> Chord:
+    """An inversion is only how that part was voiced. Am7 and C6 have the same notes, so the clip's name decides."""
+    same = [chord for chord in named if chord.pitch_classes == heard.pitch_classes]
+    if same:
+        return heard if heard in same else same[0]
+    return harmony.parse_chord(heard.symbol.rpartition("/")[0]) if heard.inversion else heard
 
 
 def _held(spans: list[Span], length: float, size: float) -> list[Span]:

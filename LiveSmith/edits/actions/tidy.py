@@ -47,10 +47,14 @@ class Tidy:
         for track in named:
             await _classify(track, categories)
         # All that can wait for an earlier step is read before anything is sketched.
-        colors = {node: node.get("color") for track in categories for node in (track, *track.clips)}
+        colors: dict[Node, int] = {}
+        for track in categories:
+            colors |= {node: node.get("color") for node in (track, *track.clips)}
+            await breathe()
         changes = []
         for track in draft.song.children("tracks"):
             if category := categories.get(track):
+                await breathe()
                 changes += [] if self.only == "colors" else await _names(track, category)
                 changes += [] if self.only == "names" else await _colors(track, category, colors)
         if changes and (unknown := [tidy(track.name) for track, found in categories.items() if not found]):
@@ -61,8 +65,7 @@ class Tidy:
 def _bare_name(track: Node) -> str:
     """Without the number that Live keeps in front of it."""
     match = _NUMBER.fullmatch(name := tidy(track.name))
-    places = (track.siblings.index(track), track.live_index if track.exists else -1)
-    return match[2] if match and int(match[1]) - 1 in places else name
+    return match[2] if match and track.exists and int(match[1]) == track.live_index + 1 else name
 
 
 async def _classify(track: Node, found: dict[Node, Category | None]) -> Category | None:
