@@ -81,6 +81,12 @@ async def _entry(reader: Reader, item: Any) -> Entry:
     return Entry(**{name: await reader.read(item, name) for name in Entry.__annotations__})
 
 
+def loadable(path: tuple[str, ...], is_loadable: bool) -> tuple[str, ...]:
+    if not is_loadable:
+        raise SetError(f"{'/'.join(path)} cannot be loaded. Choose an item inside it.")
+    return path
+
+
 async def path_of(uri: str) -> tuple[str, ...]:
     """A folder's URI usually begins those of its contents, so such folders are searched first."""
     reader = Reader()
@@ -94,13 +100,14 @@ async def path_of(uri: str) -> tuple[str, ...]:
         queue((root,), held, await reader.read(held[0], "uri") if held else "")
     while waiting:
         path, held = waiting.popleft()
-        entries = await reader.contents(path[0], held)
+        try:
+            entries = await reader.contents(path[0], held)
+        except RuntimeError:
+            continue  # A folder on a drive that has gone.
         for index in range(len(entries)):
             own, name = await reader.read(entry := entries[index], "uri"), await reader.read(entry, "name")
             if own == uri:
-                if not await reader.read(entry, "is_loadable"):
-                    raise SetError(f"{'/'.join((*path, name))} cannot be loaded. Choose an item inside it.")
-                return (*path, name)
+                return loadable((*path, name), await reader.read(entry, "is_loadable"))
             if not extension(name) and len(held) < DEEPEST:
                 queue((*path, name), (*held, entry), own)
     raise SetError(f'The browser has no item with the URI "{uri}". URIs differ between computers, so look it up again.')

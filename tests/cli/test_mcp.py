@@ -96,7 +96,7 @@ def test_the_official_client_works_over_stdio_in_both_revisions(launch):
             assert "Größe" in officially(live, lambda server=server: server, work, mode=mode)
 
 
-def test_a_waiting_plan_reports_progress_and_ends_with_its_client(launch):
+def test_it_passes_on_progress_cancellation_and_refusals(launch, monkeypatch):
     with launch() as live:
         guest = Guest(live)
         entry = configuration(live, guest)
@@ -113,6 +113,8 @@ def test_a_waiting_plan_reports_progress_and_ends_with_its_client(launch):
         assert [item["state"] for item in guest.show()["items"] if item["kind"] == "plan"] == ["cancelled"] * 2
         with bridged(entry, "--wait", "0.2") as bridge:
             assert "within 0.2 s" in bridge.call("apply", FASTER, live)[0]
+            monkeypatch.setattr(sys.modules["LiveSmith.api.mcp.endpoint"], "__version__", "9.9.9")
+            assert "and Live runs 9.9.9. Install the same version" in bridge.call("look", live=live)[0]
             live.request("mcp/revoke", id=guest.id)
             assert "revoked" in bridge.call("look", live=live)[0]
         assert live.song.tempo == 120
@@ -149,12 +151,6 @@ def test_it_outlasts_live_starts_it_when_asked_and_finds_its_new_port(launch, tm
             assert (is_error, "Bass" in text, live.url != old_url) == (False, True, True)
             assert opened.read_text(encoding="utf-8") == f"{song}\n"
             assert "running already" in bridge.call("start_live", {"path": str(song)}, live)[0]
-
-
-def test_it_names_both_versions_when_they_differ(launch, monkeypatch):
-    with launch() as live, bridged(configuration(live, Guest(live))) as bridge:
-        monkeypatch.setattr(sys.modules["LiveSmith.api.mcp.endpoint"], "__version__", "9.9.9")
-        assert "and Live runs 9.9.9. Install the same version" in bridge.call("look", live=live)[0]
 
 
 def test_without_a_token_it_says_where_to_get_one(monkeypatch, capsys):

@@ -43,14 +43,14 @@ def start_live(given: Json, line: Line, reader: str, folder: Path, token: str) -
         open_document(str(path))
     except (OSError, subprocess.SubprocessError) as error:
         raise Failure(f"Live was not started: {error}") from error
-    deadline = monotonic() + line.patience
+    deadline, cause = monotonic() + line.patience, ""
     while monotonic() < deadline and not line.hung_up.wait(_BETWEEN_TRIES):
         line.report("Waiting for Live to load the Set.")
         try:
             return f"Live has started. Check that this is {path.name}:\n{line.call(reader, {})}"
-        except Failure:
-            continue
-    raise Failure(f"Live was asked to open {path.name}, and is not ready yet. Call {reader} in a while.")
+        except Failure as error:
+            cause = "" if isinstance(error, NotServing) else f" {error}"
+    raise Failure(f"Live was asked to open {path.name}, and is not ready yet.{cause} Call {reader} in a while.")
 
 
 def _check_welcome(folder: Path, token: str) -> None:

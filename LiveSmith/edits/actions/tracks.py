@@ -77,7 +77,7 @@ class AddTrack:
     values: Values = field(default_factory=dict)
 
     async def plan(self, draft: Draft) -> list[Change]:
-        first = fold(self.after) == "track 0"
+        first = fold(self.after) in ("track 0", "track #0")
         after = draft.find(self.after, Kind.TRACK) if self.after and not first else None
         change = add_track(draft, Role(self.kind), self.name, after, first)
         changes, spot = [change], Spot(change.target)

@@ -219,6 +219,7 @@ def test_notes_and_lengths_are_quarter_notes_in_any_meter(studio, call, meter):
         ("get_browser_tree", {"category_type": "synths"}, "There are: instruments"),
         ("get_browser_items_at_path", {"path": "instruments/Nope/Deeper"}, '"Nope" is not in instruments'),
         ("load_instrument_or_effect", {"track_index": 0, "uri": "query:Synths#Nope"}, "no item with the URI"),
+        ("load_instrument_or_effect", {"track_index": 0, "uri": "drums"}, "cannot be loaded"),
     ],
 )
 def test_a_mistake_is_an_error_text_and_changes_nothing(studio, tool, arguments, words):

@@ -24,7 +24,10 @@ async def get_browser_items_at_path(_: Caller, path: str) -> str:
 
 async def _path(uri: str) -> tuple[str, ...]:
     """Old prompts also pass a path where a URI belongs."""
-    return await folders.path_of(uri.strip()) if ":" in uri.partition("/")[0] else (await folders.open_folder(uri)).path
+    if ":" in uri.partition("/")[0]:
+        return await folders.path_of(uri.strip())
+    found = await folders.open_folder(uri)
+    return folders.loadable(found.path, found.entry.is_loadable)
 
 
 def _loading(at: str, path: tuple[str, ...]) -> Json:
