@@ -63,6 +63,9 @@ def _implied_chords(notes: Sequence[Note], meter: Meter) -> Steps[list[Heard]]:
         sustained = frozenset(pitch_class for pitch_class, time in held.items() if time >= 0.8 * len(run))
         readings[0].append(name_chord(sustained | {bass}, bass) if len(sustained) >= 3 else None)
         readings[1].append(name_evenly_held(held, bass))
+    while beats:  # Freed all at once, a long part's beats would hold Live's thread for 10 ms.
+        del beats[-500:]
+        yield
     for reading in readings:
         if sum(map(bool, reading)) >= MOSTLY * len(reading):
             return [
