@@ -14,7 +14,7 @@ from .selection import selected
 BRIEF = """\
 Addresses: song | Main | Bass (track; Bass#2 if two share a name) | A (return) | scene 2 | locator Verse | \
 Bass/slot 1 | Bass/@9 (Arrangement clip at bar 9) | Bass/lane 1/@9 | Bass/EQ Eight | Drums/Kick/Simpler (any depth). \
-Many: * (all tracks) | Bass/clips | Bass/@9-17."""
+Many: * (all tracks) | Bass/clips (both views) | Bass/@9-17."""
 LONGEST = 1000
 _NUMBERED = re.compile(r"(track|scene|slot|lane) ?#?(\d{1,5})")
 _DEFAULT_PREFIX = re.compile(r"^\d+[- ]")

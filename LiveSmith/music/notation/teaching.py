@@ -9,7 +9,7 @@ Notes follow one another; | starts the next bar, @3.5 goes to that beat, r rests
 Chord symbols need braces.
 Lengths: /1 whole, /4 quarter, /8. dotted, /8t triplet, :1.5 beats; no ties. Then v90 (default 100), v80-110, p50%, \
 mute. A mark on its own goes for the rest of its line; a line of only marks, for all below.
-Drums: a lane per pad name or note, as 16th steps that fill the bar exactly (x hit, X accent, o soft, . rest), \
+Drums: a lane per pad name or note, as 16th steps that fill the bar exactly (x hit, X accent, o soft, . rest; X=110 sets a velocity), \
 or as a list of beats.
   1-4| Kick: x... x... x... x...
   1-4| Clap: v90 2 4
