@@ -66,7 +66,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen(window, live):
     window.field("Open when Live starts").uncheck()
     window.field("Theme").select_option("dark")
     expect(page).to_have_css("color-scheme", "dark")
-    assert live.request("state")["settings"] == {"open_at_start": False, "theme": "dark"}
+    assert live.request("state")["settings"] == {"open_at_start": False, "theme": "dark", "mcp": False}
     live.request("settings", open_at_start=True, theme="system")
 
 
