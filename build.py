@@ -27,7 +27,7 @@ python3 build.py setup      .venv/ with the development tools, and LiveSmith/_ve
 python3 build.py install    into Live's User Library (--to DIR for another place)
 python3 build.py demo       the product in a simulated Live, with its window (takes a .als)
 python3 build.py doctor     name what is wrong with an installation
-python3 build.py test       every check (--outside for the opt-in tests; other arguments go to pytest)
+python3 build.py test       every check (--outside and --every-live for the slow ones; the rest goes to pytest)
 
 This file shadows `python -m build`. Make a wheel with `pip wheel .`"""
 
@@ -39,6 +39,8 @@ STATIC_CHECKS = {
     "JavaScript lint": ["npm", "--prefix", str(JAVASCRIPT), "--silent", "run", "lint"],
     "JavaScript types": ["npm", "--prefix", str(JAVASCRIPT), "--silent", "run", "types"],
 }
+PARALLEL = ("-n", "auto", "--maxprocesses=4", "--dist=worksteal")
+IN_LIVE = [f"tests/{name}" for name in ("agent", "api", "edits", "extensions", "liveset", "store", "test_app.py")]
 
 
 def run(program: str | Path, *arguments: str | Path, check: bool = True) -> int:
@@ -102,6 +104,7 @@ def test(arguments: list[str]) -> int:
     """Runs every check even after one has failed, so that one run shows all that is wrong."""
     parser = argparse.ArgumentParser("build.py test", allow_abbrev=False, epilog="Other arguments go to pytest.")
     parser.add_argument("--outside", action="store_true", help="only the slow tests, and those that download")
+    parser.add_argument("--every-live", action="store_true", help="the product's tests on each version and host")
     options, for_pytest = parser.parse_known_args(arguments)
     setup()
     setup_browser()
@@ -109,11 +112,26 @@ def test(arguments: list[str]) -> int:
     pytest = [str(PYTHON), "-m", "pytest", "-q"]
     if options.outside:
         checks = {"outside tests": [*pytest, "-m", "outside", "--timeout=1800", *for_pytest]}
+    elif options.every_live:
+        checks = {
+            f"Live {version}, {host} host": [
+                *pytest,
+                *PARALLEL,
+                *IN_LIVE,
+                "--live",
+                version,
+                "--host",
+                host,
+                *for_pytest,
+            ]
+            for version in ("12.1", "12.2", "12.3", "12.4")
+            for host in ("full", "lean")
+        }
     else:
         setup_javascript()
         checks = {
             **STATIC_CHECKS,
-            "tests": [*pytest, "-n", "auto", "--maxprocesses=4", "--dist=worksteal", *for_pytest],
+            "tests": [*pytest, *PARALLEL, *for_pytest],
         }
     failed = []
     for name, command in checks.items():
