@@ -31,6 +31,7 @@ _FIELDS = {
     "velocity_deviation": "velocity_deviation",
     "release_velocity": "release_velocity",
 }
+_VALUES = attrgetter(*_FIELDS)
 _provisional_ids = itertools.count(-1, -1)
 """For notes that a plan has yet to add. Live's own ids are never negative."""
 
@@ -138,19 +139,19 @@ async def _make(
         live.remove_notes_by_id(tuple(note.id for note in difference.removed))
         if on_removal:
             on_removal()
-    if changed := {new.id: new for _, new in difference.changed}:
+    if changed := {new.id: (old, new) for old, new in difference.changed}:
         # Live takes back only the very vector that it gave out. One call moves notes past each other safely.
         vector = live.get_notes_by_id(tuple(changed))
         for index, note in enumerate(vector, 1):
-            wanted = changed[note.note_id]
-            for ours, theirs in _FIELDS.items():
-                setattr(note, theirs, getattr(wanted, ours))
+            for field, old, new in zip(_FIELDS.values(), *map(_VALUES, changed[note.note_id]), strict=True):
+                if new != old:
+                    setattr(note, field, new)
             if index % BATCH == 0:
                 await breathe()
         live.apply_note_modifications(vector)
     specifications = []
     for index, note in enumerate(difference.added, 1):
-        values = {theirs: getattr(note, ours) for ours, theirs in _FIELDS.items()}
+        values = dict(zip(_FIELDS.values(), _VALUES(note), strict=True))
         specifications.append(Live.Clip.MidiNoteSpecification(**values))
         if index % BATCH == 0:
             await breathe()
