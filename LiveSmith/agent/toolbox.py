@@ -86,7 +86,7 @@ async def use(caller: Caller, name: str, choose: Callable[[], Tool]) -> Answer:
             answer = await chosen.run(caller)
     except (SetError, MusicError, ServiceError) as error:
         answer = Answer(str(error), is_error=True)
-        item = item or conversation.show("tool", title=f"Could not {name[:40]}", state="running", text="")
+        item = item or conversation.show("tool", title=_attempt(name), state="running", text="")
     except BaseException as error:
         if item:
             conversation.update(item, state="failed", text="Stopped." if isinstance(error, Cancelled) else "It failed.")
@@ -94,6 +94,10 @@ async def use(caller: Caller, name: str, choose: Callable[[], Tool]) -> Answer:
     if item:
         conversation.update(item, state="failed" if answer.is_error else "done", text=answer.text)
     return answer
+
+
+def _attempt(name: str) -> str:
+    return "Prepare a plan" if name == "apply" or name in ACTIONS else f"Use {name[:40]}"
 
 
 def _parse(name: str, given: str | Mapping[str, Any]) -> Tool:
