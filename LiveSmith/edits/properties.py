@@ -109,7 +109,8 @@ def assign(
 ) -> Change:
     """Write one of Live's properties. `control` is the parameter through which Live automates it, if any."""
     before = show(node.get(attribute)) if node.exists or attribute in node.planned else None
-    text = f"{address(node)} {name}".rstrip() if node.kind is not Kind.SONG else name.capitalize()
+    owner, name = (node.parent, node.name) if node.parent and node.collection == "mixer" else (node, name)
+    text = f"{address(owner)} {name}".rstrip() if node.kind is not Kind.SONG else name.capitalize()
     node.planned[attribute] = value
 
     async def run(journal: Journal) -> str:

@@ -47,7 +47,7 @@ def test_a_look_then_a_plan_then_another_turn_are_valid_on_every_protocol(studio
     studio.connect(model, protocol)
     looking = Reply(thinking="Let me see.", calls=[Call("look", {"at": "Bass"})])
     model.script(looking, plan(step("set", "Bass", volume="down 3 dB"), reply="Quieter."), "You're welcome.")
-    assert studio.chat("Bass down") == "Quieter.\n\n- Bass/volume: -7.0 dB → -10.0 dB"
+    assert studio.chat("Bass down") == "Quieter.\n\n- Bass volume: -7.0 dB → -10.0 dB"
     assert studio.chat("Thanks") == "You're welcome."
     kinds = [item["kind"] for item in studio.items]
     assert kinds == ["user", "thinking", "tool", "plan", "assistant", "user", "assistant"]
