@@ -18,7 +18,7 @@ from .offers import Offer, Offers
 from .permissions import Risk, Scope
 from .properties import SWITCH, assign
 from .relocation import COPIERS, Destination
-from .slots import require_thawed
+from .tracks import require_thawed
 
 KEY = "live_smith.trial"
 MOST_COPIES = 8

@@ -1,6 +1,6 @@
 """What the tests of clips and sections read back, worked out without the product's code."""
 
-import fake_live
+from dataclasses import dataclass
 
 
 def spans(track):
@@ -23,14 +23,37 @@ def sounding(studio, times):
     return heard
 
 
-def state(studio):
+def _differences(old, new, path=""):
+    if path == "/cue_points":
+        old, new = (sorted(cues, key=lambda cue: cue["time"]) for cues in (old, new))
+    if old == new:
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in sorted(old.keys() | new.keys()):
+            yield from _differences(old.get(key), new.get(key), f"{path}/{key}")
+    elif isinstance(old, list | tuple) and isinstance(new, list | tuple) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from _differences(*pair, f"{path}/{index}")
+    elif not (isinstance(old, float) and isinstance(new, float) and abs(old - new) <= 1e-9):
+        yield f"{path}: {str(old)[:80]} became {str(new)[:80]}"
+
+
+@dataclass
+class State:
     """The snapshot, less the order in which locators were made and the last bits of times that have been added to."""
-    snapshot = studio.snapshot()
-    snapshot["cue_points"] = sorted(snapshot["cue_points"], key=lambda cue: cue["time"])
-    for track in snapshot["tracks"]:
-        for clip in track["arrangement_clips"]:
-            clip.update({key: [round(time, 8) for time in clip[key]] for key in ("span", "marks", "brace")})
-    return snapshot
+
+    snapshot: dict
+    __hash__ = None
+
+    def since(self, earlier):
+        return list(_differences(earlier.snapshot, self.snapshot))
+
+    def __eq__(self, other):
+        return not self.since(other)
+
+
+def state(studio):
+    return State(studio.snapshot())
 
 
 def reverts(studio, *steps):
@@ -41,22 +64,3 @@ def reverts(studio, *steps):
     studio.revert()
     assert state(studio) == before
     return studio.apply(*steps)
-
-
-def fail_at_each_write(studio, *steps, every=1):
-    """Returns the messages of the failures that left something in the Set. The plan ends up applied, or in part."""
-    before, playhead = state(studio), studio.song.current_song_time
-    for after in range(0, 500, every):
-        studio.world.fail(None, after=after)
-        try:
-            studio.apply(*steps)
-        except fake_live.ToolError as error:
-            if "Still in the Set" in str(error):
-                return [str(error)]
-            assert state(studio) == before, f"write {after}: {error}"
-            assert studio.song.current_song_time == playhead
-        else:
-            studio.world.cancel_failure()
-            assert after > 0
-            return []
-    raise AssertionError("The plan never succeeded.")

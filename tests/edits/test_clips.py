@@ -3,7 +3,8 @@
 import pytest
 
 from fake_live.lom.audio_files import write_silence
-from tests.edits.arranging import fail_at_each_write, reverts, sounding, spans
+from tests.edits.arranging import reverts, sounding, spans, state
+from tests.edits.faults import fail_each_write
 from tests.studio import step
 
 
@@ -111,7 +112,7 @@ def test_a_clip_that_plays_once_is_looped_to_fill_a_length(empty):
 
 def test_a_short_copy_needs_no_room_and_leaves_no_scene_when_every_slot_is_full(empty):
     empty.apply(*[riff("1-MIDI")] * 8, riff("1-MIDI/@2"))
-    assert not fail_at_each_write(empty, step("copy", "1-MIDI/slot 1", to="1-MIDI/@1", length=1))
+    fail_each_write(empty, step("copy", "1-MIDI/slot 1", to="1-MIDI/@1", length=1), read=state)
     assert (spans(empty.song.tracks[0]), len(empty.song.scenes)) == ([(0, 4), (4, 20)], 8)
 
 
@@ -228,7 +229,7 @@ def test_a_slow_import_gives_exactly_one_clip(empty, wav, monkeypatch):
 
 def test_unwarped_audio_is_cut_in_seconds(empty, wav):
     empty.apply(step("add_clip", "3-Audio/@1", file=wav))
-    assert not fail_at_each_write(empty, step("clear", range="1|3-2|2"))
+    fail_each_write(empty, step("clear", range="1|3-2|2"), read=state)
     clips = empty.song.tracks[2].arrangement_clips
     assert [(c.start_time, c.end_time, c.loop_start, c.loop_end) for c in clips] == [(0, 2, 0, 1), (5, 8, 2.5, 4)]
     assert "ends with its file" in empty.refused(step("set", "3-Audio/@2|2", length=2))
@@ -318,7 +319,7 @@ def test_take_lanes_name_the_version_that_has_them(open_studio):
     ],
 )
 def test_a_failure_at_any_write_leaves_the_set_as_it_was(studio, edit):
-    assert not fail_at_each_write(studio, edit)
+    fail_each_write(studio, edit, read=state)
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ def test_the_track_that_live_makes_for_a_misplaced_instrument_is_removed(studio)
 
 
 def test_a_load_that_outlasts_the_wait_is_asked_for_once_and_reported(studio, monkeypatch):
-    monkeypatch.setattr("LiveSmith.edits.loading.LONGEST_LOAD", 0)
+    monkeypatch.setattr("LiveSmith.edits.devices.loading.LONGEST_LOAD", 0)
     with pytest.raises(fake_live.ToolError, match=r"Look before loading it again.*Still in the Set"):
         studio.apply(add("Vocal", "Plate Verb"))
     studio.until(lambda: "Plate Verb" in names(studio.track("Vocal")))
@@ -379,9 +379,18 @@ def test_a_failure_at_any_write_leaves_the_set_as_it_was(studio, steps):
 
 
 def test_a_failure_after_a_replacement_keeps_the_new_instrument_and_says_so(studio):
-    with pytest.raises(fake_live.ToolError, match=r"Algorithm.*Still in the Set: Replace the instrument on Bass"):
-        studio.apply(add("Bass", "Operator", Wobble=1))
+    studio.world.fail("DeviceParameter.value")
+    with pytest.raises(fake_live.ToolError, match=r"Still in the Set: Replace the instrument on Bass"):
+        studio.apply(add("Bass", "Operator", Transpose=12))
     assert names(studio.track("Bass"))[0] == "Operator"
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [[add("Bass", "Operator", Wobble=1)], [add("Bass", "Operator"), step("set", "Bass/Operator", Wobble=1)]],
+)
+def test_a_wrong_parameter_name_is_found_before_the_old_instrument_goes(studio, steps):
+    assert 'Bass/Operator has no "Wobble". It has: Device On, Algorithm' in studio.refused(*steps)
 
 
 def test_notes_name_the_pads_of_a_kit_that_replaces_another(studio):

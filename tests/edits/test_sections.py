@@ -5,7 +5,8 @@ import random
 import pytest
 
 from fake_live.lom.audio_files import write_silence
-from tests.edits.arranging import cues, fail_at_each_write, reverts, sounding, spans, state
+from tests.edits.arranging import cues, reverts, sounding, spans, state
+from tests.edits.faults import fail_each_write
 from tests.shared_data import shared
 from tests.studio import step
 
@@ -197,7 +198,7 @@ def test_a_section_edit_needs_the_scopes_of_all_that_it_touches(studio):
 )
 def test_a_failure_during_a_section_edit_leaves_the_set_as_it_was(studio, edit):
     studio.apply(step("clear", ["Drums", "Bass", "Pad", "Lead", "Vocal"], range="1-99"))
-    assert not fail_at_each_write(studio, edit)
+    fail_each_write(studio, edit, read=state)
 
 
 def test_clips_are_deleted_only_once_all_else_has_worked(studio):

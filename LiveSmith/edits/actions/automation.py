@@ -17,11 +17,11 @@ from ...music.notes import EPSILON
 from ...music.time import bar_length, format_position, parse_position
 from ..action import action
 from ..change import Change, Journal, confirm
+from ..clips.envelopes import backup, draw, restore, verify
 from ..draft import Draft
-from ..envelopes import backup, draw, restore, verify
 from ..permissions import Risk, Scope, scope_of
 from ..pictures import Curve
-from ..slots import require_thawed, track_of
+from ..tracks import require_thawed, track_of
 
 MOST_VALUES = 256
 MOST_DRAWN = 96
@@ -199,7 +199,7 @@ def _check(clip: Node, clearing: bool) -> None:
         )
     if in_seconds(clip) and not clearing:
         raise SetError(f"{title(clip)} is unwarped, so Live would not play an envelope. Switch its warping on first.")
-    require_thawed(track_of(clip))
+    require_thawed(clip)
 
 
 @action(

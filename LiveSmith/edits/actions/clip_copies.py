@@ -1,6 +1,7 @@
 """Copying and moving clips between slots, tracks and the Arrangement."""
 
 from dataclasses import replace
+from functools import partial
 
 from ...liveset.clips import in_seconds, notes_of, pad_names, span
 from ...liveset.fingerprint import fingerprint
@@ -9,17 +10,18 @@ from ...liveset.nodes import Kind, Node, Role, SetError, alive
 from ...liveset.takes import is_take
 from ...music.time import format_length
 from ..change import Change, Journal, confirm
+from ..clips.importing import import_again, unmeasured_change
+from ..clips.rearrangement import Rearrangement
+from ..clips.shapes import TOUCH, UNMEASURED, Shape, shape_of, sized, unmeasured, unwarped
+from ..clips.slots import free_slot, has_envelopes, likeness, realise, require_empty
+from ..clips.timeline import delete_clip, discard, row_of
 from ..deletion import delete
 from ..draft import Draft, Place
-from ..importing import import_again
 from ..notes import change_notes
 from ..permissions import Risk, scope_of
 from ..properties import set_values
-from ..rearrangement import Rearrangement, require_measured, row_of
 from ..relocation import COPIERS, MOVERS, Destination, relocates
-from ..shapes import TOUCH, Shape, shape_of, sized
-from ..slots import free_slot, has_envelopes, likeness, realise, require_empty, require_thawed, track_of
-from ..timeline import delete_clip, discard
+from ..tracks import require_thawed, track_of
 from .clip_properties import change_shape
 from .clips import add_midi_clip
 
@@ -34,6 +36,8 @@ def _destination(draft: Draft, source: Node, to: str) -> Place:
         place = draft.place(to)
     else:
         require_thawed(track)
+        if source.collection == "arrangement":
+            _require_shape(source)
         place = Place(row_of(source), span(source)[1]) if source.collection == "arrangement" else Place(track)
     if track_of(place.owner).role is not track.role:
         kind = "a MIDI" if track.role is Role.MIDI else "an audio"
@@ -41,14 +45,29 @@ def _destination(draft: Draft, source: Node, to: str) -> Place:
     return place
 
 
-def _filling(source: Node, beats: float | None) -> Shape:
+def _require_shape(clip: Node) -> None:
+    if UNMEASURED in clip.planned:
+        raise unmeasured(clip)
+
+
+def _looped_to(shape: Shape, beats: float) -> Shape:
     """A clip that plays once is looped to fill a greater length."""
+    short = not shape.looping and beats > shape.beats + TOUCH
+    return (Shape.loop(shape.start, shape.end) if short else shape).part(0, beats)
+
+
+def _filling(source: Node, beats: float | None) -> Shape:
     shape = shape_of(source)
-    if beats and not shape.looping and beats > shape.beats + TOUCH:
-        if in_seconds(source):
-            raise SetError(f"{title(source)} is unwarped, so it cannot loop to fill that. Set its warp to true first.")
-        shape = Shape.loop(shape.start, shape.end)
-    return shape.part(0, beats or shape.beats)
+    if beats and in_seconds(source) and beats > shape.beats + TOUCH:
+        raise SetError(f"{title(source)} is unwarped, so it cannot loop to fill that. Set its warp to true first.")
+    return _looped_to(shape, beats or shape.beats)
+
+
+def _fitting(source: Node, fill: bool, shape: Shape, room: float) -> Shape:
+    """For audio that was still to be imported when the plan was made. If it came unwarped, it plays once."""
+    if not fill or unwarped(source.live):
+        return shape.part(0, min(room, shape.beats))
+    return _looped_to(shape, room)
 
 
 @relocates(COPIERS, Kind.CLIP)
@@ -60,13 +79,16 @@ async def _copy(draft: Draft, source: Node, destination: Destination) -> list[Ch
         return changes + await set_values(changes[-1].target, {"length": destination.length} if beats else {})
     if place.time is None or is_take(source) or is_take(place.owner):
         return await rebuild(draft, source, place, _filling(source, beats), beats)
-    require_measured(place.owner)
-    edit, shape, name = Rearrangement(draft.song, draft.step), _filling(source, beats), title(source)
+    edit, name = Rearrangement(draft.song, draft.step), title(source)
+    if UNMEASURED in source.planned:
+        copy = edit.copy_unmeasured(source, place.owner, place.time, beats, partial(_fitting, source, bool(beats)))
+        return [unmeasured_change(edit, copy, f"Copy {name}", address(copy))]
+    shape = _filling(source, beats)
     start, end = place.time, place.time + shape.beats
     edit.clear(place.owner, start, end)
     copy = edit.copy(source, place.owner, start, shape)
     after = f"{address(copy)}, {format_length(shape.beats, draft.song.meter)}"
-    return [edit.change(copy, f"Copy {name}", edit.picture(start, end), after=after)]
+    return [edit.change(copy, f"Copy {name}", edit.drawing.picture(start, end), after=after)]
 
 
 def _copy_to_slot(draft: Draft, source: Node, owner: Node, below: Node | None) -> list[Change]:
@@ -100,7 +122,8 @@ async def _duplicate(clip: Node, slot: Node) -> object:
 async def rebuild(draft: Draft, source: Node, place: Place, shape: Shape, beats: float | None = None) -> list[Change]:
     """Live's API copies nothing out of the Arrangement, and nothing into or out of a take lane."""
     if track_of(source).role is not Role.MIDI:
-        return import_again(draft, source, place, shape)
+        _require_shape(source)
+        return await import_again(draft, source, place, shape)
     # Pads only label the preview, and those of a new track's kit cannot be read yet.
     notes, pads = await notes_of(source), pad_names(source.track if place.owner.is_new else place.owner.track)
     changes = add_midi_clip(draft, place, shape.beats)
@@ -119,20 +142,19 @@ async def _move(draft: Draft, clip: Node, destination: Destination) -> list[Chan
     if is_take(clip):
         raise SetError(f"Live's API cannot move a take such as {title(clip)}. Copy it, or the user can drag it.")
     place = _destination(draft, clip, destination.to)
-    require_thawed(track_of(clip))
+    require_thawed(clip)
     same_view = (place.time is None) == (clip.collection == "clip") and not is_take(place.owner)
     if not same_view or (clip.is_new and place.owner is not row_of(clip)):
         copies = await _copy(draft, clip, destination)
         return copies + await delete(draft, clip)
     if place.time is None:
         return [] if place.owner is clip.parent else _move_to_slot(draft, clip, place.owner)
-    for row in (row_of(clip), place.owner):
-        require_measured(row)
+    _require_shape(clip)
     if place.owner is row_of(clip) and abs(place.time - span(clip)[0]) <= TOUCH:
         return []
     edit, text, (first, last) = Rearrangement(draft.song, draft.step), f"Move {title(clip)}", span(clip)
     moved = edit.move(clip, place.owner, place.time, shape_of(clip))
-    picture = edit.picture(min(first, place.time), max(last, span(moved)[1]))
+    picture = edit.drawing.picture(min(first, place.time), max(last, span(moved)[1]))
     return [edit.change(draft.song, text, picture, after=address(moved), warning="Track automation stays behind.")]
 
 

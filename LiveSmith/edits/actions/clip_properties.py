@@ -1,6 +1,7 @@
 """What `set` changes on a clip."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -14,13 +15,26 @@ from ...liveset.units import parse_reading, target_reading
 from ...music.time import format_length, format_position, parse_length, parse_position
 from ..arguments import Value, number, truth
 from ..change import Change, Journal
+from ..clips.rearrangement import Rearrangement, gap_end, remember
+from ..clips.shapes import (
+    OPEN_ENDED,
+    SLIVER,
+    TOUCH,
+    UNMEASURED,
+    Shape,
+    forget_shape,
+    reshape,
+    shape_now,
+    shape_of,
+    sized,
+    unmeasured,
+)
+from ..clips.timeline import row_of
 from ..permissions import Risk, scope_of
 from ..properties import SWITCH, Codec, assign, bounded, choice, plain, prop, write
-from ..rearrangement import Rearrangement, remember, require_measured, row_of
-from ..shapes import SLIVER, UNMEASURED, Shape, forget_shape, reshape, shape_now, shape_of, sized
-from ..slots import require_thawed, track_of
+from ..tracks import require_thawed, track_of
+from .song import LAUNCH_GRIDS
 
-LAUNCH_GRIDS = "global,none,8 bars,4 bars,2 bars,1 bar,1/2,1/2t,1/4,1/4t,1/8,1/8t,1/16,1/16t,1/32"
 UNITY = 0.4
 """The raw clip gain of 0 dB."""
 GAINS = (-60, 24)
@@ -29,25 +43,27 @@ Shaper = Callable[[Node, Shape, Value], Shape]
 plain("mute", "muted", SWITCH, Kind.CLIP)
 plain("legato", "legato", SWITCH, Kind.CLIP)
 plain("launch_mode", "launch_mode", choice("trigger", "gate", "toggle", "repeat"), Kind.CLIP)
-plain("launch_quantization", "launch_quantization", choice(*LAUNCH_GRIDS.split(",")), Kind.CLIP)
+plain("launch_quantization", "launch_quantization", choice("global", *LAUNCH_GRIDS), Kind.CLIP)
 
 
 def _require_audio(clip: Node) -> None:
     if track_of(clip).role is not Role.AUDIO:
         raise SetError("Only audio clips have it. For a MIDI clip use edit_notes.")
-    require_thawed(track_of(clip))
+    require_thawed(clip)
 
 
-def _audio(name: str, attribute: str, codec: Codec, hint: str) -> None:
+def _audio(name: str, attribute: str, codec: Codec, hint: str, relative: bool = False) -> None:
     @prop(name, Kind.CLIP, hint=hint)
     def plan(clip: Node, value: Value) -> list[Change]:
         _require_audio(clip)
+        if relative and (match := re.fullmatch(r"(up|down) (?:by )?(.+)", fold(str(value)))):
+            value = clip.get(attribute) + codec.parse(match[2]) * (1 if match[1] == "up" else -1)
         return [assign(clip, name, attribute, codec.parse(value), codec.show)]
 
 
 _audio("warp_mode", "warp_mode", choice(*WARP_MODES), "|".join(mode for mode in WARP_MODES if mode != "rex"))
-_audio("pitch", "pitch_coarse", bounded(-48, 48, "st", whole=True), "audio, semitones")
-_audio("detune", "pitch_fine", bounded(-49, 49, "ct"), "cents")
+_audio("pitch", "pitch_coarse", bounded(-48, 48, "st", whole=True), "audio, semitones", relative=True)
+_audio("detune", "pitch_fine", bounded(-49, 49, "ct"), "cents", relative=True)
 
 
 def _describe(clip: Node, shape: Shape) -> str:
@@ -62,7 +78,7 @@ def _describe(clip: Node, shape: Shape) -> str:
 
 def change_shape(clip: Node, name: str, shape: Shape) -> Change:
     old, text, row = shape_of(clip), f"{address(clip)} {name}", row_of(clip)
-    require_thawed(track_of(clip))
+    require_thawed(clip)
     if shape.end - shape.start < SLIVER:
         raise SetError("That would leave the clip with no length.")
     if (
@@ -73,15 +89,14 @@ def change_shape(clip: Node, name: str, shape: Shape) -> Change:
         raise SetError(f"Unwarped audio ends with its file, at {seconds:.3f} s. Set warp and looping to go further.")
     before, after = _describe(clip, old), _describe(clip, shape)
     if clip.collection == "arrangement" and shape != old:
-        require_measured(row)
         edit, (start, end) = Rearrangement(clip.root), span(clip)
         if shape.beats > old.beats:
             edit.clear(row, end, start + shape.beats)
         elif shape.beats < old.beats:
-            edit.mark_removed(clip, start + shape.beats, end)
+            edit.drawing.mark_removed(clip, start + shape.beats, end)
         edit.place(clip, start, shape)
         change = edit.change(
-            track_of(clip), text, edit.picture(start, start + max(old.beats, shape.beats)), after=after
+            track_of(clip), text, edit.drawing.picture(start, start + max(old.beats, shape.beats)), after=after
         )
         change.before = before
         if not edit.overwrites:
@@ -101,11 +116,21 @@ def _shaping(name: str, hint: str = "") -> Callable[[Shaper], Shaper]:
     def register(wanted: Shaper) -> Shaper:
         @prop(name, Kind.CLIP, hint=hint)
         def plan(clip: Node, value: Value) -> list[Change]:
+            if name == "length" and clip.collection == "arrangement" and UNMEASURED in clip.planned:
+                _reserve(clip, parse_length(str(value), clip.root.meter))
             return [change_shape(clip, name, wanted(clip, shape_of(clip), value))]
 
         return wanted
 
     return register
+
+
+def _reserve(clip: Node, beats: float) -> None:
+    """The length is set once the clip has been measured, which is too late to ask about overwriting."""
+    start = span(clip)[0]
+    if start + beats > gap_end(row_of(clip), start, clip) + TOUCH:
+        raise unmeasured(clip)
+    clip.planned |= {"end_time": start + beats, OPEN_ENDED: False}
 
 
 def _require_warped(clip: Node) -> None:
@@ -162,6 +187,8 @@ def warp(clip: Node, value: Value) -> list[Change]:
     was = clip.get("warping")
     if on != was:
         clip.planned[UNMEASURED] = True
+        if timed:
+            clip.planned["end_time"] = gap_end(row_of(clip), span(clip)[0], clip)
 
     async def run(journal: Journal) -> None:
         if clip.live.warping != on:

@@ -1,12 +1,10 @@
 """Adding and deleting clips."""
 
 import math
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from ...liveset.clips import pad_names, span
+from ...liveset.clips import pad_names
 from ...liveset.names import address, title
 from ...liveset.nodes import Kind, Node, NotYet, Role, SetError
 from ...music.notes import EPSILON, Note
@@ -15,16 +13,20 @@ from ...music.time import bar_length, format_length, format_position
 from ..action import action
 from ..arguments import Text, Values
 from ..change import Change, Journal, confirm
+from ..clips.drawing import all_marked
+from ..clips.importing import add_audio_clip
+from ..clips.rearrangement import Rearrangement, require_in_time
+from ..clips.shapes import Shape
+from ..clips.slots import free_slot
+from ..clips.timeline import create_midi_clip, delete_clip
 from ..deletion import deleter, destroy
-from ..draft import LAST_BEAT, Draft, Place
-from ..importing import add_audio_clip
+from ..disk import file_at
+from ..draft import Draft, Place
 from ..notes import change_notes, read_notes
 from ..permissions import Risk, Scope
+from ..pictures import Mark
 from ..properties import set_values
-from ..rearrangement import Rearrangement, require_measured
-from ..shapes import UNMEASURED, Shape
-from ..slots import free_slot, track_of
-from ..timeline import create_midi_clip, delete_clip
+from ..tracks import require_thawed, track_of
 
 
 def add_midi_clip(draft: Draft, place: Place, length: float) -> list[Change]:
@@ -32,8 +34,7 @@ def add_midi_clip(draft: Draft, place: Place, length: float) -> list[Change]:
     owner, time = place.owner, place.time
     if track_of(owner).role is not Role.MIDI:
         raise SetError(f"{address(track_of(owner))} is an audio track, and notes need a MIDI track.")
-    if (time or 0) + length > LAST_BEAT:
-        raise SetError("That is beyond the end of Live's timeline.")
+    require_in_time((time or 0) + length)
     shape, size = Shape.loop(0.0, length), format_length(length, draft.song.meter)
     planned = {"name": "", "is_midi_clip": True, "notes": [], **shape.planned}
     if time is None:
@@ -52,12 +53,11 @@ def add_midi_clip(draft: Draft, place: Place, length: float) -> list[Change]:
         create_midi_clip(clip, owner, time, length)
         await _confirm_length(clip, length)
 
-    require_measured(owner)
     edit = Rearrangement(draft.song, draft.step)
     edit.clear(owner, time, time + length)
     clip = edit.add(owner, time, shape, **planned)
     edit.make(clip, create)
-    return [edit.change(clip, f"New MIDI clip {address(clip)}", edit.picture(time, time + length), after=size)]
+    return [edit.change(clip, f"New MIDI clip {address(clip)}", edit.drawing.picture(time, time + length), after=size)]
 
 
 async def _confirm_length(clip: Node, length: float) -> None:
@@ -70,22 +70,13 @@ def fitting_length(notes: list[Note], bar: float) -> float:
     return max(1, math.ceil(end / bar - EPSILON / bar)) * bar
 
 
-def _audio_file(text: str) -> Path:
-    """Windows puts quotes round a copied path."""
-    path = Path(os.path.expanduser(text.strip().strip("\"'")))  # noqa: PTH111  # Path's own raises for ~unknown.
-    if not path.is_absolute() or not os.path.isfile(path):  # noqa: PTH113  # Path's own raises for too long a name.
-        raise SetError(f'There is no file at "{text}". Give its full path, from the root of the disk.')
-    return path
-
-
 @action(
     "add_clip",
     "at Bass/slot 2, Bass/@9, or Bass (its first free slot). length: bars; by default it fits the notes. "
-    "file: an audio file's full path.",
+    "file: an audio file's full path. Further keys, such as name, as for set.",
     scopes={Scope.MIDI, Scope.AUDIO, Scope.STRUCTURE},
     risk=Risk.PROTECTED,
-    details="In the Arrangement it replaces what lies under it, but audio with no length stops at the next clip. "
-    "Further keys as for set.",
+    details="In the Arrangement it replaces what lies under it, but audio with no length stops at the next clip.",
 )
 @dataclass(frozen=True)
 class AddClip:
@@ -101,7 +92,7 @@ class AddClip:
             return await self._midi(draft, place)
         if self.notes:
             raise SetError("A clip holds notes or a file, not both.")
-        path = await draft.facilities.workers.run(lambda: _audio_file(self.file))
+        path = await file_at(draft, self.file)
         changes = add_audio_clip(draft, place, path, draft.length(self.length) if self.length else None)
         return changes + await set_values(changes[-1].target, self.values)
 
@@ -142,10 +133,8 @@ class AddClip:
 async def _delete(draft: Draft, clip: Node) -> list[Change]:
     if clip.parent and clip.parent.kind is Kind.LANE:
         raise SetError(f"Live's API cannot delete a take such as {title(clip)}. The user can, with the Delete key.")
-    drawn = clip.collection == "arrangement" and not any(UNMEASURED in each.planned for each in clip.siblings)
+    require_thawed(clip)
+    timeline = await all_marked([clip], Mark.REMOVED)
     change = await destroy(draft, clip, lambda: delete_clip(clip))
-    if drawn:
-        edit = Rearrangement(draft.song)
-        edit.mark_removed(clip, *span(clip))
-        change.timeline = edit.picture(*span(clip))
+    change.timeline = timeline
     return [change]

@@ -7,10 +7,12 @@ from ...liveset.names import listing, tidy
 from ...liveset.nodes import Kind, Node, Role, SetError
 from ..action import action
 from ..change import Change
+from ..clips.drawing import whole_tracks
 from ..deletion import delete, deleter, destroy
 from ..draft import Draft
 from ..permissions import ALL_SCOPES, Risk, members
-from .tracks import delete_track
+from ..pictures import Mark
+from ..tracks import delete_track
 
 
 @action(
@@ -39,7 +41,9 @@ async def _track(draft: Draft, track: Node) -> list[Change]:
     inside = [member.live for member in family if member.exists]
     linked = [tidy(other.name) for other in await dependents(track) if other not in inside] if track.exists else []
     warning = f"These tracks send to it or are routed with it: {listing(linked, 6)}." if linked else ""
+    timeline = await whole_tracks([track, *family], Mark.REMOVED)
     change = await destroy(draft, track, lambda: delete_track(track), warning)
+    change.timeline = timeline
     for member in family:
         draft.remove(member)
     return [change]

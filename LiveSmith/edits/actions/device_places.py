@@ -7,13 +7,13 @@ from ...liveset.nodes import Kind, Node, Role, SetError, alive
 from ..arguments import Value, truth
 from ..change import Change, Journal, confirm
 from ..deletion import deleter, destroy
+from ..devices.signal import Spot, Stage, delete_device, move_device, place_of, spots, stage_of
 from ..draft import Draft
-from ..loading import passing_track
 from ..permissions import Risk, Scope, scopes_with_contents
 from ..properties import prop, set_parameter
 from ..relocation import COPIERS, MOVERS, Destination, relocates
-from ..signal import Spot, Stage, delete_device, move_device, place_of, require_thawed, spots, stage_of
-from .values import keep_name
+from ..tracks import passing_track, require_thawed
+from .appearance import keep_name
 
 UNLINKS = "Its automation, envelopes or macro mappings may not follow it."
 

@@ -9,19 +9,22 @@ import Live
 from ...host.tasks import breathe
 from ...liveset.catalogue import AUDIO_FILES, Item, Sort, extension
 from ...liveset.names import address, fold
-from ...liveset.nodes import Kind, Node, Role, SetError
+from ...liveset.nodes import Kind, Node, NotYet, Role, SetError
 from ..action import action
 from ..arguments import Value, Values
 from ..change import Change, Journal
+from ..clips.importing import add_audio_clip
+from ..clips.shapes import UNMEASURED, forget_shape
+from ..clips.slots import free_slot, require_empty
+from ..devices.loading import ON_DISK, Installation, fill_pad, item_stage, load_clip, swap_sample
+from ..devices.rehearsal import expect, rehearse
+from ..devices.signal import Spot, Stage, is_simpler, rack_of, spots
+from ..disk import file_at, typed_path
 from ..draft import Draft, Place
-from ..importing import add_audio_clip
-from ..loading import ON_DISK, Installation, fill_pad, item_stage, load_clip, swap_sample
 from ..permissions import Risk, Scope
 from ..properties import set_values
-from ..shapes import UNMEASURED, forget_shape
-from ..signal import Spot, Stage, rack_of, require_thawed, spots
-from ..slots import free_slot, require_empty
-from .values import keep_name
+from ..tracks import require_thawed
+from .appearance import keep_name
 
 DEVICES = frozenset({Scope.DEVICES})
 PADS = 128
@@ -47,7 +50,13 @@ class AddDevice:
     values: Values = field(default_factory=dict)
 
     async def plan(self, draft: Draft) -> list[Change]:
-        places = dict.fromkeys(spot for text in self.at for spot in spots(draft, text, Kind.SLOT))
+        try:
+            places = dict.fromkeys(spot for text in self.at for spot in spots(draft, text, Kind.SLOT))
+        except NotYet:
+            # The place is inside a rack that is still to be loaded, but a wrong name can be told now.
+            if (item := await choose(draft, self.name, "any")).root == ON_DISK:
+                await _for_simpler(draft, item)
+            raise
         if not places:
             raise SetError("at must name a track, a chain or a pad.")
         values = {"name" if key == "rename" else key: value for key, value in self.values.items()}
@@ -83,7 +92,7 @@ _SUITED: dict[str, Callable[[Item], bool]] = {
 def _purpose(spot: Spot) -> str:
     """What loose words most likely mean in this place."""
     holder = spot.holder
-    if holder.kind in (Kind.SLOT, Kind.PAD) or (spot.beside and not spot.side and _is_simpler(spot.beside)):
+    if holder.kind in (Kind.SLOT, Kind.PAD) or (spot.beside and not spot.side and is_simpler(spot.beside)):
         return "sample"
     in_pad = holder.parent is not None and holder.parent.kind is Kind.PAD
     if not spot.beside and (in_pad or (holder.holds_clips and holder.role is Role.AUDIO)):
@@ -92,12 +101,10 @@ def _purpose(spot: Spot) -> str:
 
 
 async def choose(draft: Draft, name: str, purpose: str) -> Item:
-    path, library = Path(name.strip().strip("\"'")), draft.facilities.library
+    path = typed_path(name)
     if not (path.is_absolute() and extension(path.name) in AUDIO_FILES):
-        return await library.choose(name, purpose, _SUITED[purpose])
-    if not await draft.facilities.workers.run(path.is_file, "disk"):
-        raise SetError(f"There is no file at {path}.")
-    return Item(ON_DISK, (str(path),), path.name, Sort.SAMPLE)
+        return await draft.facilities.library.choose(name, purpose, _SUITED[purpose])
+    return Item(ON_DISK, (str(await file_at(draft, name)),), path.name, Sort.SAMPLE)
 
 
 async def _for_simpler(draft: Draft, file: Item) -> Item:
@@ -120,10 +127,6 @@ def _existing(spot: Spot, name: str) -> Node | None:
     return None
 
 
-def _is_simpler(device: Node) -> bool:
-    return bool(device.get("class_display_name") == "Simpler")
-
-
 async def _add(draft: Draft, item: Item, spot: Spot, values: Mapping[str, Value]) -> list[Change]:
     holder, stage = spot.holder, item_stage(item)
     if holder.kind is Kind.SLOT or (item.sort is Sort.SAMPLE and holder.holds_clips and holder.role is Role.AUDIO):
@@ -132,12 +135,13 @@ async def _add(draft: Draft, item: Item, spot: Spot, values: Mapping[str, Value]
     spot.check(stage, item.name)
     item = await _for_simpler(draft, item) if item.root == ON_DISK else item
     old = spot.instrument if stage is Stage.INSTRUMENT else None
-    if old and item.sort is Sort.SAMPLE and _is_simpler(old):
+    if old and item.sort is Sort.SAMPLE and is_simpler(old):
         return [_new_sample(item, old), *await set_values(old, values)]
     if old and item.sort is Sort.SAMPLE and old.get("can_have_drum_pads"):
         raise SetError(f"A sample would replace the whole of {address(old)}. Name a pad, as in {address(old)}/C1.")
     change = await _on_pad(draft, item, holder) if holder.kind is Kind.PAD else _in_chain(draft, item, spot, old)
     device = change.target if change.target.kind is Kind.DEVICE else change.target.children("devices")[0]
+    expect(device, values)
     return [change, *await set_values(device, values)]
 
 
@@ -173,7 +177,9 @@ def _in_chain(draft: Draft, item: Item, spot: Spot, old: Node | None) -> Change:
     device = _sketch(draft, item, spot.holder, spot.index(item_stage(item)))
 
     async def run(journal: Journal) -> None:
-        if not loses:
+        if loses:
+            await rehearse(journal, item, device)
+        else:
             keep_name(journal, spot.holder)
         await Installation(journal, item, device, spot, old).run()
 

@@ -1,6 +1,5 @@
 """Opening a Set and saving a working copy. Live has a call for neither, so the system and the user do them."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from ...liveset.nodes import SetError
 from ...liveset.outline import is_recording
 from ..action import action
 from ..change import Change, Journal, confirm
+from ..disk import is_file, typed_path
 from ..draft import Draft
 from ..permissions import Risk, Scope
 
@@ -41,11 +41,10 @@ class OpenSet:
 
     async def plan(self, draft: Draft) -> list[Change]:
         song, workers = draft.song, draft.facilities.workers
-        # Unlike pathlib's, these two answer instead of raising when a path is malformed.
-        path = Path(os.path.expanduser(self.path.strip().strip("\"'")))  # noqa: PTH111
+        path = typed_path(self.path)
         if not path.is_absolute() or path.suffix.lower() != ".als":
             raise SetError("Give the whole path of a Set: from the top of the disk to its .als file.")
-        if not await workers.run(lambda: os.path.isfile(path), "find the Set"):  # noqa: PTH113
+        if not await is_file(draft, path):
             raise SetError(f"There is no file {path}. Ask the user where the Set is.")
 
         async def is_it(open_path: str) -> bool:

@@ -23,12 +23,13 @@ from ...music.time import bar_length
 from ..action import action
 from ..arguments import Text, Values
 from ..change import Change
+from ..clips.rearrangement import require_measured
+from ..clips.timeline import overlapping
 from ..draft import Draft, Place
 from ..notes import change_notes
 from ..permissions import Risk, Scope
 from ..properties import set_values
-from ..rearrangement import overlapping, require_measured
-from ..slots import track_of
+from ..tracks import track_of
 from .clips import add_midi_clip
 
 MOST_NAMED = 16
@@ -50,7 +51,7 @@ class Chart:
 @action(
     "generate",
     'a new voice-led clip from chords ("Am7 Dm7 | G7"; with no | a bar each) or from those of the clip to follow. '
-    'on: a pad or clip whose rhythm to take, such as "Drums/Kick".',
+    'on: a pad or clip whose rhythm to take, such as "Drums/Kick". Also takes name.',
     scopes={Scope.MIDI, Scope.STRUCTURE},
     risk=Risk.PROTECTED,
     details="at as for add_clip, but never over a clip; a track alone means beside the clip followed. follow also "

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from ...liveset.names import bar, tidy, title
 from ...liveset.nodes import Kind, Node, SetError
-from .. import locators
 from ..action import action
 from ..change import Change, Journal
+from ..clips import locators
+from ..clips.drawing import Drawing
+from ..clips.locators import Relocation
 from ..deletion import deleter
 from ..draft import Draft
-from ..locators import Relocation
 from ..permissions import Risk, Scope
-from ..rearrangement import Rearrangement
 from ..relocation import MOVERS, Destination, relocates
 
 
@@ -35,7 +35,7 @@ def _change(song: Node, relocation: Relocation, text: str, before: str | None, a
         warning=locators.pause_warning(song, [relocation]),
         irreversible=relocation.is_final,
         uses=(relocation.node,),
-        timeline=Rearrangement(song).picture(min(times), max(times), [relocation]),
+        timeline=Drawing(song).picture(min(times), max(times), [relocation]),
     )
 
 

@@ -12,11 +12,12 @@ from ..action import action
 from ..arguments import Value, Values
 from ..change import Change, Journal, confirm, join_undo_step
 from ..deletion import deleter, holdings
+from ..devices.signal import Spot, rack_of
 from ..draft import Draft
 from ..permissions import Risk, Scope, scopes_with_contents
 from ..properties import assign, bounded, prop, set_values
 from ..relocation import COPIERS, Destination, relocates
-from ..signal import Spot, rack_of, require_thawed
+from ..tracks import require_thawed
 from .device_places import remove
 from .devices import DEVICES, add_device, require_chain_calls, sketch_pad
 
@@ -27,6 +28,11 @@ _CHOKE = bounded(0, 16, whole=True)
 def _require_rack(device: Node) -> None:
     if not device.get("can_have_chains"):
         raise SetError(f"{address(device)} is not a rack.")
+
+
+def _shows_pads(rack: Node) -> bool:
+    is_new_kit = not rack.exists and rack.get("can_have_drum_pads") and rack.parent is rack.track
+    return bool(is_new_kit or rack.children("pads"))
 
 
 @action(
@@ -50,7 +56,7 @@ class AddChain:
         _require_rack(rack)
         require_chain_calls("Adding a chain")
         require_thawed(rack)
-        if rack.children("pads"):
+        if _shows_pads(rack):
             raise SetError(f"Fill a Drum Rack's pad with add_device at {address(rack)}/C1 and so on.")
         if not name:
             raise SetError("Give the chain a name.")
@@ -150,11 +156,6 @@ def choke(node: Node, value: Value) -> list[Change]:
 def note(chain: Node, value: Value) -> list[Change]:
     require_chain_calls("Choosing a chain's note")
     return [assign(each, "note", "in_note", parse_pitch(str(value)), pitch_name) for each in _drum_chains(chain)]
-
-
-@prop("sample", Kind.DEVICE, Kind.PAD, hint="use add_device")
-def sample(node: Node, value: Value) -> list[Change]:
-    raise SetError(f'Load a sample with add_device, at "{address(node)}" and with the sample as its name.')
 
 
 def _show_macros(rack: Any, number: int) -> None:

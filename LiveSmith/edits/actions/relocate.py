@@ -14,8 +14,8 @@ from ..relocation import COPIERS, MOVERS, Destination
 
 @action(
     "copy",
-    "a clip to slots or Arrangement places (length: bars to fill), or with no to, a track, scene, clip or device "
-    "beside itself. Further keys as for set.",
+    "a clip to empty slots, or over what lies at Arrangement places (length: bars to fill), or with no to, "
+    "a track, scene, clip or device beside itself. Further keys as for set.",
     scopes=ALL_SCOPES,
     risk=Risk.PROTECTED,
 )

@@ -7,16 +7,18 @@ from typing import Any
 from ...host.tasks import breathe, until
 from ...liveset.address import find
 from ...liveset.fingerprint import AUTOMATION_PLAYS
-from ...liveset.names import address, fold, listing, tidy
+from ...liveset.names import address, fold, labels, listing, tidy
 from ...liveset.nodes import Kind, Node, NotYet, Role, SetError, alive
 from ...liveset.routing import MOST_CHOICES, Chooser, choosers, match
 from ..arguments import Value
 from ..change import SETTLING, Change, Journal, confirm
+from ..devices.signal import Stage, stage_of
 from ..permissions import Risk, Scope
 from ..properties import OVERRIDES, SWITCH, assign, prop, write
 
 LISTING = 30.0
 """Seconds for Live to fill a new track's menus."""
+SILENT = "A MIDI track gives audio only once it has an instrument."
 _SIDECHAIN_SWITCH = "S/C On"
 
 
@@ -41,7 +43,7 @@ class Route:
     def require_entry(self, chooser: Chooser) -> Any:
         if (choice := self.entry(chooser)) is None:
             silent = self.track and chooser.side == "input" and not self.track.live.has_audio_output
-            why = " A MIDI track gives audio only once it has an instrument." if silent else ""
+            why = f" {SILENT}" if silent else ""
             names = sorted(chooser.names(), key=lambda name: fold(self.name) not in fold(name))
             raise SetError(f'"{self.name}" is not one of its choices: {listing(names, MOST_CHOICES)}.{why}')
         return choice
@@ -120,8 +122,49 @@ async def _connect(journal: Journal, chooser: Chooser, route: Route) -> None:
 
 
 def _is_final(track: Node | None) -> bool:
-    """What a track offers depends on its devices, to which the plan may be adding."""
-    return track is None or (track.exists and all(device.exists for device in track.children("devices")))
+    """What a track offers depends on its devices, which the plan may be changing."""
+    if track is None:
+        return True
+    devices = [device.live if device.exists else None for device in track.children("devices")]
+    return track.exists and devices == list(track.live.devices)
+
+
+def _gives_audio(track: Node) -> bool:
+    if _is_final(track):
+        return bool(track.live.has_audio_output)
+    return track.role is not Role.MIDI or any(
+        stage_of(each) is not Stage.MIDI_EFFECT for each in track.children("devices")
+    )
+
+
+def _foresee(chooser: Chooser, route: Route) -> None:
+    """What can be told before Live has listed the choices that the plan's new tracks and devices will have."""
+    owner, other = chooser.owner, route.track
+    if other is None:
+        if peer := _peer(chooser):
+            route.require_entry(peer)
+        elif owner.kind is Kind.DEVICE:
+            raise SetError(f'The Set has no track "{route.name}". It has: {listing(labels(owner.all_tracks))}.')
+    elif chooser.side == "output":
+        # A device may take the other sort of signal as a sidechain.
+        fits = other.role is (Role.AUDIO if _gives_audio(owner) else Role.MIDI) or other.children("devices")
+        if other.role is Role.RETURN or (other.holds_clips and not fits):
+            raise SetError(f"{address(other)} cannot take the output of {address(owner)}.")
+    elif owner.kind is Kind.TRACK and owner.role is Role.MIDI:
+        if other.role is not Role.MIDI:
+            raise SetError(f"{address(owner)} takes MIDI, and {address(other)} gives none.")
+    elif not _gives_audio(other):
+        raise SetError(f"{address(other)} gives no audio. {SILENT}")
+
+
+def _peer(chooser: Chooser) -> Chooser | None:
+    """The same menu on a track of the same sort. Apart from tracks, it has the same entries."""
+    owner = chooser.owner
+    for track in owner.all_tracks if owner.kind is Kind.TRACK else ():
+        alike = track.role is owner.role and (chooser.side == "input" or _gives_audio(track) == _gives_audio(owner))
+        if alike and _is_final(track) and (peer := Chooser(track, chooser.side)).ready:
+            return peer
+    return None
 
 
 def _reroute(chooser: Chooser, name: str, value: Value) -> Change:
@@ -135,6 +178,8 @@ def _reroute(chooser: Chooser, name: str, value: Value) -> Change:
         unmoved = _identity(route.require_entry(chooser)) == _setting(chooser)[0]
         if unmoved and route.channel:
             route.require_channel(chooser)
+    else:
+        _foresee(chooser, route)
 
     async def run(journal: Journal) -> str:
         await _connect(journal, chooser, route)

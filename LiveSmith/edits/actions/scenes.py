@@ -1,5 +1,6 @@
-"""Scenes, and take lanes."""
+"""Scenes."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ...liveset.names import address, fold, title
@@ -7,16 +8,17 @@ from ...liveset.nodes import Kind, Node, SetError
 from ..action import action
 from ..arguments import Value, Values
 from ..change import Change, Journal, confirm
+from ..clips.slots import add_scene, delete_scene, likeness, realise
 from ..deletion import deleter, destroy, holdings
 from ..draft import Draft
 from ..permissions import Risk, Scope, contents, scopes_with_contents
 from ..properties import prop, set_values
 from ..relocation import COPIERS, Destination, relocates
-from ..slots import add_scene, delete_scene, likeness, realise, track_of
-from .song import BPM
+from ..tracks import track_of
+from .song import BPM, parse_meter
 
 
-@action("add_scene", "further keys: name, color, tempo.", scopes={Scope.STRUCTURE}, risk=Risk.LOW)
+@action("add_scene", "further keys: name, color, tempo, meter.", scopes={Scope.STRUCTURE}, risk=Risk.LOW)
 @dataclass(frozen=True)
 class AddScene:
     after: str = ""
@@ -66,64 +68,49 @@ async def _delete(draft: Draft, scene: Node) -> list[Change]:
     return [change]
 
 
-def _tempo_text(tempo: float) -> str:
-    return BPM.show(tempo) if tempo > 0 else "off"
-
-
-def _write_tempo(scene: Node, tempo: float) -> None:
-    if tempo > 0:
-        scene.live.tempo = tempo
-    else:
-        scene.live.tempo_enabled = False
-
-
-@prop("tempo", Kind.SCENE, hint="or off")
-def tempo(scene: Node, value: Value) -> list[Change]:
-    """Live reads a tempo that is switched off as -1, and switches it on when one is written."""
-    wanted = -1.0 if fold(str(value)) in ("off", "none", "false") else BPM.parse(value)
-    before = _tempo_text(scene.get("tempo")) if scene.exists else None
-    scene.planned["tempo"] = wanted
-
-    async def run(journal: Journal) -> None:
-        old = scene.live.tempo
-        if _tempo_text(old) != _tempo_text(wanted):
-            _write_tempo(scene, wanted)
-            journal.undo(lambda: _write_tempo(scene, old), lambda: scene.live.tempo)
-            await confirm(lambda: abs(scene.live.tempo - wanted) < 1e-3, "Live did not take the tempo.")
-
-    text, scopes = f"{address(scene)} tempo", frozenset({Scope.STRUCTURE})
-    return [Change(scene, text, scopes, Risk.LOW, run, before=before, after=_tempo_text(wanted))]
-
-
-@action(
-    "add_lane",
-    "a take lane on a track; add_clip and copy then take Bass/lane 1/@9.",
-    scopes={Scope.STRUCTURE},
-    risk=Risk.PROTECTED,
-    topic="takes",
-    details="Needs Live 12.2. Takes need a free range. Only the user can move or delete a take or a lane.",
-)
 @dataclass(frozen=True)
-class AddLane:
-    at: str
-    name: str = ""
+class _Launched:
+    """What a scene sets when it is launched. Live reads one that is off as -1, and switches it on when written."""
 
-    async def plan(self, draft: Draft) -> list[Change]:
-        track = draft.place(self.at).owner
-        if track.kind is not Kind.TRACK:
-            raise SetError("A take lane belongs to a track, so give the track alone.")
-        if not hasattr(type(draft.song.live.master_track), "create_take_lane"):
-            raise SetError("Take lanes need Live 12.2 or later.")
-        lane = draft.create(track, "lanes", name="")
-        lane.start_empty("arrangement")
+    name: str
+    switch: str
+    attributes: tuple[str, ...]
+    parse: Callable[[Value], Sequence[float]]
+    form: str
+
+    def show(self, numbers: Sequence[float]) -> str:
+        return self.form.format(*numbers) if numbers[0] > 0 else "off"
+
+    def read(self, scene: Node) -> list[float]:
+        return [getattr(scene.live, attribute) for attribute in self.attributes]
+
+    def write(self, scene: Node, numbers: Sequence[float]) -> None:
+        if numbers[0] < 0:
+            setattr(scene.live, self.switch, False)
+            return
+        for attribute, number in zip(self.attributes, numbers, strict=True):
+            setattr(scene.live, attribute, number)
+
+    def plan(self, scene: Node, value: Value) -> list[Change]:
+        wanted = [-1] * len(self.attributes) if fold(str(value)) in ("off", "none", "false") else self.parse(value)
+        before = self.show([scene.get(attribute) for attribute in self.attributes]) if scene.exists else None
+        after = self.show(wanted)
+        scene.planned.update(zip(self.attributes, wanted, strict=True))
 
         async def run(journal: Journal) -> None:
-            had = len(track.live.take_lanes)
-            track.live.create_take_lane()
-            journal.lost("added a take lane")
-            await confirm(lambda: len(track.live.take_lanes) > had, "Live made no lane.")
-            lane.live = track.live.take_lanes[had]
+            old = self.read(scene)
+            if self.show(old) != after:
+                journal.undo(lambda: self.write(scene, old), lambda: self.read(scene))
+                self.write(scene, wanted)
+                await confirm(lambda: self.show(self.read(scene)) == after, f"Live did not take the {self.name}.")
 
-        text, scopes = f"New take lane {address(lane)}", frozenset({Scope.STRUCTURE})
-        made = Change(lane, text, scopes, Risk.PROTECTED, run, creates=True, irreversible=True, uses=(track,))
-        return [made, *await set_values(lane, {"name": self.name} if self.name else {})]
+        text, scopes = f"{address(scene)} {self.name}", frozenset({Scope.STRUCTURE})
+        return [Change(scene, text, scopes, Risk.LOW, run, before=before, after=after)]
+
+
+_SIGNATURE = ("time_signature_numerator", "time_signature_denominator")
+for _each in (
+    _Launched("tempo", "tempo_enabled", ("tempo",), lambda value: [round(BPM.parse(value), 2)], "{:.5g} BPM"),
+    _Launched("meter", "time_signature_enabled", _SIGNATURE, parse_meter, "{}/{}"),
+):
+    prop(_each.name, Kind.SCENE, hint="or off")(_each.plan)

@@ -11,16 +11,18 @@ from ...liveset.clips import span
 from ...liveset.names import bar, count, fold, label, listing, tidy, title
 from ...liveset.nodes import Kind, Node, SetError
 from ...music.time import format_length
-from .. import locators
 from ..action import action
 from ..change import Change
+from ..clips import locators
+from ..clips.drawing import Drawing
+from ..clips.locators import NEAR, Relocation
+from ..clips.rearrangement import Rearrangement, require_in_time, require_measured
+from ..clips.shapes import SLIVER, TOUCH, UNMEASURED, Shape, shape_of
+from ..clips.timeline import overlapping, row_of
 from ..draft import LAST_BEAT, Draft
-from ..locators import NEAR, Relocation
 from ..permissions import Risk, Scope, members
 from ..pictures import Timeline
-from ..rearrangement import Rearrangement, overlapping, require_measured, row_of
-from ..shapes import SLIVER, TOUCH, shape_of
-from ..slots import track_of
+from ..tracks import track_of
 from .scenes import find_scene
 
 CLIPS = frozenset({Scope.MIDI, Scope.AUDIO})
@@ -54,10 +56,10 @@ def _bars(song: Node, start: float, end: float) -> str:
     return f"{format_length(end - start, song.meter)} from bar {bar(song, start)}"
 
 
-async def _measured(tracks: Sequence[Node]) -> list[Node]:
+async def _measured(tracks: Sequence[Node], start: float, end: float = LAST_BEAT) -> list[Node]:
     rows = [track for track in tracks if track.holds_clips]
     for track in rows:
-        require_measured(track)
+        require_measured(track, start, end)
         await breathe()
     return rows
 
@@ -65,7 +67,7 @@ async def _measured(tracks: Sequence[Node]) -> list[Node]:
 def _section_change(
     edit: Rearrangement, text: str, picture: Timeline, relocations: Sequence[Relocation], warning: str
 ) -> Change:
-    song = edit.song
+    song = edit.drawing.song
     edit.work.append(lambda journal: locators.apply(journal, song, relocations))
     warnings = " ".join(filter(None, (warning, locators.pause_warning(song, relocations))))
     after = edit.summary + (f", {count(len(relocations), 'locator')}" if relocations else "")
@@ -92,7 +94,7 @@ class Clear:
     async def plan(self, draft: Draft) -> list[Change]:
         song, (start, end) = draft.song, _range(draft, self.range)
         named = draft.targets(self.at or ["*"], Kind.TRACK)
-        tracks = await _measured(_with_members(named))
+        tracks = await _measured(_with_members(named), start, end)
         if not tracks:
             raise SetError(f"{title(named[0])} cannot hold clips: only MIDI and audio tracks do.")
         edit = Rearrangement(song, draft.step)
@@ -100,7 +102,9 @@ class Clear:
             edit.clear(track, start, end)
             await breathe()
         where = listing(map(label, named), 4) if self.at else "all tracks"
-        return [edit.change(song, f"Clear {_bars(song, start, end)} on {where}", await edit.big_picture(start, end))]
+        return [
+            edit.change(song, f"Clear {_bars(song, start, end)} on {where}", await edit.drawing.big_picture(start, end))
+        ]
 
 
 def _with_members(tracks: Sequence[Node]) -> list[Node]:
@@ -124,13 +128,13 @@ class Split:
         song, time = draft.song, draft.position(self.bar)
         named = draft.targets(self.at, Kind.CLIP, Kind.TRACK)
         edit = Rearrangement(song, draft.step)
-        for track in await _measured(list(dict.fromkeys(map(track_of, named)))):
+        for track in await _measured(list(dict.fromkeys(map(track_of, named))), time, time + SLIVER):
             for clip in _crossing(track, time):
                 if clip in named or track in named:
                     edit.cut(clip, time, time)
         if not edit.touched:
             raise SetError(f"None of those is a clip on a track's main lane that runs across bar {bar(song, time)}.")
-        return [edit.change(song, f"Split at bar {bar(song, time)}", await edit.big_picture(time, time))]
+        return [edit.change(song, f"Split at bar {bar(song, time)}", await edit.drawing.big_picture(time, time))]
 
 
 def _crossing(track: Node, time: float) -> list[Node]:
@@ -140,7 +144,8 @@ def _crossing(track: Node, time: float) -> list[Node]:
 
 @action(
     "bars",
-    "on all tracks, moving later clips and locators. insert makes the range empty bars; repeat follows it with copies.",
+    "on all tracks, moving later clips and locators. "
+    "insert makes the range empty bars; repeat adds `times` copies after it.",
     scopes={*CLIPS, Scope.STRUCTURE},
     risk=Risk.PROTECTED,
     details=f"range is as for clear. {STAYS}",
@@ -155,7 +160,7 @@ class Bars:
         if not 1 <= self.times <= (MOST_TIMES if self.edit == "repeat" else 1):
             raise SetError(f"times is the number of copies for repeat, from 1 to {MOST_TIMES}.")
         song, (start, end) = draft.song, _range(draft, self.range)
-        tracks, edit = await _measured(song.children("tracks")), Rearrangement(song, draft.step)
+        tracks, edit = await _measured(song.children("tracks"), start), Rearrangement(song, draft.step)
         text = f"{self.edit.capitalize()} {_bars(song, start, end)}" + f", {self.times} times" * (self.times > 1)
         if self.edit == "remove":
             picture = await _before_removal(song, tracks, start, end)
@@ -170,12 +175,12 @@ class Bars:
                 await _repeat(edit, track, start, end, self.times)
         later = [cue for cue in song.children("locators") if cue.get("time") > gap - NEAR]
         moves = [locators.relocate(draft, cue, cue.get("time") + added) for cue in later]
-        return [_section_change(edit, text, await edit.big_picture(start, gap + added, moves), moves, STAYS)]
+        return [_section_change(edit, text, await edit.drawing.big_picture(start, gap + added, moves), moves, STAYS)]
 
 
 async def _before_removal(song: Node, tracks: Sequence[Node], start: float, end: float) -> Timeline:
     """Drawn afterwards, the clips that close the gap would hide what was taken out."""
-    sketch = Rearrangement(song)
+    sketch = Drawing(song, ahead=True)
     for track in tracks:
         for clip in overlapping(track, start, LAST_BEAT)[:1] + overlapping(track, start, end)[1:]:
             sketch.mark_removed(clip, start, end)
@@ -281,26 +286,31 @@ class Arrange:
         shapes = {}
         for scene in dict.fromkeys(section.scene for section in sections):
             for clip in await _clips_in(scene):
-                shapes[clip] = shape_of(clip)
+                shapes[clip] = None if UNMEASURED in clip.planned else shape_of(clip)
                 await breathe()
         if not shapes:
             raise SetError('Give sections whose scenes hold clips, such as ["Intro 8", "Verse 16"].')
         edit, end = Rearrangement(song, draft.step), sections[-1].end
-        if end > LAST_BEAT:
-            raise SetError("That is beyond the end of Live's timeline.")
-        for track in await _measured(list(dict.fromkeys(map(track_of, shapes)))):
+        require_in_time(end)
+        for track in dict.fromkeys(map(track_of, shapes)):
             edit.clear(track, start, end)
             await breathe()
         for section in sections:
             for clip in await _clips_in(section.scene, section.silent):
-                shape, length = shapes[clip], section.end - section.start
-                fitted = shape.part(0, length if shape.looping else min(length, shape.beats))
-                edit.copy(clip, track_of(clip), section.start, fitted)
+                length = section.end - section.start
+                if shape := shapes[clip]:
+                    edit.copy(clip, track_of(clip), section.start, _fitted(shape, length))
+                else:
+                    edit.copy_unmeasured(clip, track_of(clip), section.start, length, _fitted)
                 await breathe()
         starts = [locators.name_place(draft, section.start, section.name) for section in sections]
         text = f"Lay out {listing((section.name for section in sections), 8)} over {_bars(song, start, end)}"
-        picture = await edit.big_picture(start, end, starts)
+        picture = await edit.drawing.big_picture(start, end, starts)
         return [_section_change(edit, text, picture, starts, _left_behind(song, sections, starts))]
+
+
+def _fitted(shape: Shape, length: float) -> Shape:
+    return shape.part(0, length if shape.looping else min(length, shape.beats))
 
 
 def _section(draft: Draft, text: str, start: float) -> _Section:
@@ -327,6 +337,7 @@ def _left_behind(song: Node, sections: Sequence[_Section], starts: Sequence[Relo
     cues = [cue for cue in song.children("locators") if cue not in ours]
     others = [tidy(cue.name) for cue in cues if sections[0].start < cue.get("time") < sections[-1].end]
     scenes = [section.scene for section in sections]
-    timed = any(scene.planned.get("tempo", scene.live.tempo if scene.exists else -1) > 0 for scene in scenes)
+    settings = [(scene, key) for scene in scenes for key in ("tempo", "time_signature_numerator")]
+    timed = any(scene.get(key) > 0 for scene, key in settings if scene.exists or key in scene.planned)
     warnings = [f"These locators stay inside the range: {listing(others, 6)}."] if others else []
-    return " ".join(warnings + ["A scene's tempo cannot be written into the Arrangement."] * timed)
+    return " ".join(warnings + ["A scene's tempo or meter cannot be written into the Arrangement."] * timed)

@@ -11,13 +11,22 @@ from ...liveset.address import parse_range
 from ...liveset.names import bar, fold, listing
 from ...liveset.nodes import Kind, Node, SetError
 from ...music.notes import EPSILON, parse_pitch, pitch_name
+from ...music.time import Meter
 from ..arguments import Value, number, truth
 from ..change import Change, Journal, confirm
 from ..permissions import Risk, Scope
 from ..properties import SWITCH, Codec, assign, bounded, choice, plain, prop, write
 
 BPM = bounded(20, 999, "BPM")
-LAUNCH_GRIDS = "none|8 bars|4 bars|2 bars|1 bar|1/2|1/2t|1/4|1/4t|1/8|1/8t|1/16|1/16t|1/32"
+LAUNCH_GRIDS = (
+    "none",
+    "8 bars",
+    "4 bars",
+    "2 bars",
+    "1 bar",
+    *(f"1/{n}{t}" for n in (2, 4, 8, 16) for t in ("", "t")),
+    "1/32",
+)
 MOST_MOVES = 64
 _ROOT = r"[a-g](?:[#b♯♭]|[ -](?:sharp|flat))?"
 _SCALE_WORDS = {
@@ -51,12 +60,16 @@ def _together(song: Node, text: str, values: dict[str, Any], show: Callable[[Nod
     return Change(song, text, frozenset({Scope.STRUCTURE}), Risk.LOW, run, before=before, after=show(song))
 
 
-@prop("meter", Kind.SONG, hint="6/8")
-def meter(song: Node, value: Value) -> list[Change]:
+def parse_meter(value: Value) -> Meter:
     match = re.fullmatch(r"([1-9]\d?) ?/ ?(1|2|4|8|16)", fold(str(value)))
     if not match:
         raise SetError("Write a meter such as 3/4 or 6/8: from 1 to 99 beats, over 1, 2, 4, 8 or 16.")
-    values = {"signature_numerator": int(match[1]), "signature_denominator": int(match[2])}
+    return int(match[1]), int(match[2])
+
+
+@prop("meter", Kind.SONG, hint="6/8")
+def meter(song: Node, value: Value) -> list[Change]:
+    values = dict(zip(("signature_numerator", "signature_denominator"), parse_meter(value), strict=True))
     return [_together(song, "Meter", values, lambda song: "{}/{}".format(*song.meter))]
 
 
@@ -163,7 +176,7 @@ plain("metronome", "metronome", SWITCH, Kind.SONG)
 plain(
     "launch_quantization",
     "clip_trigger_quantization",
-    choice(*LAUNCH_GRIDS.split("|")),
+    choice(*LAUNCH_GRIDS),
     Kind.SONG,
     hint="none, 1 bar, 1/8t",
 )

@@ -12,11 +12,11 @@ from ...liveset.takes import UNSUPPORTED, has_take_lanes, is_take
 from .. import trials
 from ..action import action
 from ..change import Change
+from ..clips.shapes import Shape, shape_of
+from ..clips.timeline import row_of
 from ..draft import Draft, Place
 from ..permissions import ALL_SCOPES, Risk, Scope
-from ..rearrangement import row_of
-from ..shapes import Shape, shape_of
-from ..slots import require_thawed, track_of
+from ..tracks import require_thawed, track_of
 from .clip_copies import rebuild
 
 Piece = tuple[Node, float, Shape]

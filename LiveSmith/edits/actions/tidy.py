@@ -14,11 +14,11 @@ from ...music import roles
 from ...music.roles import Category
 from ..action import action
 from ..change import Change, Journal
+from ..devices.signal import Spot
 from ..draft import Draft
 from ..permissions import Risk, Scope, members
 from ..properties import set_values
-from ..signal import Spot
-from .values import COLORS
+from .appearance import COLORS
 
 NOTES_READ = 256
 _NUMBER = re.compile(r"(\d+)[- ](.+)")

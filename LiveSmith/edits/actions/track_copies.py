@@ -10,12 +10,14 @@ from ...liveset.names import address, count
 from ...liveset.nodes import Kind, Node, NotYet, SetError
 from ...liveset.outline import groups
 from ..change import Change, Journal, confirm
+from ..clips.drawing import whole_tracks
+from ..clips.slots import likeness, realise
 from ..deletion import holdings
 from ..draft import Draft
 from ..permissions import Risk, members, scopes_with_contents
+from ..pictures import Mark
 from ..relocation import COPIERS, Destination, relocates
-from ..slots import likeness
-from .tracks import delete_track
+from ..tracks import delete_track
 
 _INHERITED = {
     Kind.TRACK: ("color", "mute", "solo", "is_frozen"),
@@ -88,10 +90,12 @@ async def _duplicate(draft: Draft, track: Node, destination: Destination) -> lis
         for group in folded:
             group.fold_state = True
         for source, twin in pairs:
-            twin.live = twin.live_siblings[source.live_index]
+            realise(twin, twin.live_siblings[source.live_index])
             await breathe()
         return f"the copy is track {twins[track].live_index + 1}" + (
             f", with {count(added - 1, 'track')} in it" if added > 1 else ""
         )
 
-    return [Change(twins[track], text, scopes, Risk.LOW, run, after=holds, creates=True, uses=tuple(family))]
+    change = Change(twins[track], text, scopes, Risk.LOW, run, after=holds, creates=True, uses=tuple(family))
+    change.timeline = await whole_tracks(list(twins.values()), Mark.ADDED)
+    return [change]

@@ -8,17 +8,13 @@ from ...liveset.nodes import Kind, Node, Role, SetError
 from ..action import action
 from ..arguments import Values
 from ..change import Change, Journal, confirm
+from ..devices.signal import Spot
 from ..draft import Draft
 from ..permissions import ALL_SCOPES, Risk, Scope
 from ..properties import set_values
-from ..signal import Spot
+from ..tracks import delete_track
+from .appearance import name_warning, named, own_name
 from .devices import add_device
-from .values import name_warning, named, own_name
-
-
-def delete_track(track: Node) -> None:
-    song = track.root.live
-    (song.delete_return_track if track.collection == "returns" else song.delete_track)(track.live_index)
 
 
 def add_track(draft: Draft, role: Role, name: str, after: Node | None = None, first: bool = False) -> Change:

@@ -8,9 +8,9 @@ from .. import trials
 from ..action import action
 from ..change import Change
 from ..deletion import delete
+from ..devices.signal import Spot
 from ..draft import Draft
 from ..permissions import ALL_SCOPES, Risk, Scope
-from ..signal import Spot
 from ..trials import MOST_COPIES, Trial, trial_of
 from .devices import add_device, choose
 

@@ -7,7 +7,12 @@ from ..arguments import Value
 from ..change import Change
 from ..properties import prop, set_parameter
 
-_NAMES = {"hp": ("low_cut", "high_pass"), "lp": ("high_cut", "low_pass")}
+_NAMES = {
+    "low_cut": ("hp", "80 Hz, on EQ Eight, Auto Filter or a device with such a filter"),
+    "high_cut": ("lp", "likewise"),
+    "high_pass": ("hp", "same as low_cut"),
+    "low_pass": ("lp", "same as high_cut"),
+}
 
 
 def _shown(parameter: Node) -> str:
@@ -45,8 +50,8 @@ def _on_eq(eq: Node, kind: str, side: str, value: Value) -> list[Change]:
     return [*shape, set_parameter(band.frequency, value), *switch]
 
 
-def _register(kind: str, name: str) -> None:
-    @prop(name, Kind.DEVICE)
+def _register(name: str, kind: str, hint: str) -> None:
+    @prop(name, Kind.DEVICE, hint=hint)
     def cut(device: Node, value: Value) -> list[Change]:
         if device.live.class_name == "Eq8":
             sides = "AB" if device.live.global_mode else "A"
@@ -57,6 +62,5 @@ def _register(kind: str, name: str) -> None:
         return [set_parameter(find(device, kind, Kind.PARAMETER), value)]
 
 
-for _kind, _names in _NAMES.items():
-    for _name in _names:
-        _register(_kind, _name)
+for _name, (_kind, _hint) in _NAMES.items():
+    _register(_name, _kind, _hint)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from ..liveset.names import address, labels, listing
-from ..liveset.nodes import Kind, Node, Role, SetError
-from .draft import Draft
+from ...liveset.names import address, labels, listing
+from ...liveset.nodes import Kind, Node, Role, SetError
+from ..draft import Draft
+from ..tracks import require_thawed
 
 HOLDERS = (Kind.TRACK, Kind.CHAIN, Kind.PAD, Kind.DEVICE)
 
@@ -89,9 +90,8 @@ def rack_of(node: Node) -> Node:
     return next(each for each in node.lineage if each.kind is Kind.DEVICE)
 
 
-def require_thawed(node: Node) -> None:
-    if (track := node.track) and track.exists and track.live.is_frozen:
-        raise SetError(f"{address(track)} is frozen. The user must unfreeze it first.")
+def is_simpler(device: Node) -> bool:
+    return bool(device.get("class_display_name") == "Simpler")
 
 
 def spots(draft: Draft, text: str, *also: Kind) -> list[Spot]:

@@ -7,10 +7,10 @@ from typing import Any
 
 import Live
 
-from ..host.tasks import breathe, next_tick
-from ..liveset.envelopes import EDGE, FURTHEST, Point, bend, events, level
-from ..liveset.nodes import SetError, alive
-from ..liveset.units import readout
+from ...host.tasks import breathe, next_tick
+from ...liveset.envelopes import EDGE, FURTHEST, Point, bend, events, level
+from ...liveset.nodes import SetError, alive
+from ...liveset.units import readout
 
 STEPS_IN_BEAT = 8
 FEWEST_STEPS = 16

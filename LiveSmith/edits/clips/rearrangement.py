@@ -1,49 +1,56 @@
 """Any number of edits to Arrangement clips, gathered into one change with one picture."""
 
 from bisect import insort
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from typing import Any
 
-from ..host.tasks import breathe, next_tick
-from ..liveset.clips import span
-from ..liveset.fingerprint import fingerprint
-from ..liveset.names import count, label, title
-from ..liveset.nodes import Kind, Node, NotYet, SetError, alive
-from ..liveset.selection import hex_color
-from ..music.time import bar_length
-from .change import Change, Journal
-from .draft import LAST_BEAT
-from .locators import Relocation, locator_row
-from .permissions import Risk, scope_of
-from .pictures import Mark, Row, Timeline
-from .shapes import SLIVER, TOUCH, UNMEASURED, Shape, reshape, shape_now, shape_of, unwarped
-from .slots import has_envelopes, likeness, require_thawed, track_of
-from .timeline import copy_in, delete_clip, discard, hop, occupants, parking, put, within
+from ...host.tasks import breathe, next_tick
+from ...liveset.clips import span
+from ...liveset.fingerprint import fingerprint
+from ...liveset.names import count, title
+from ...liveset.nodes import Kind, Node, SetError, alive
+from ..change import Change, Journal
+from ..draft import LAST_BEAT
+from ..permissions import Risk, scope_of
+from ..pictures import Mark, Timeline
+from ..tracks import require_thawed, track_of
+from .drawing import Drawing
+from .shapes import (
+    OPEN_ENDED,
+    SLIVER,
+    TOUCH,
+    UNMEASURED,
+    Shape,
+    extent,
+    forget_shape,
+    reshape,
+    shape_now,
+    shape_of,
+    unmeasured,
+    unwarped,
+)
+from .slots import has_envelopes, likeness
+from .timeline import copy_in, delete_clip, discard, hop, occupants, overlapping, parking, put, row_of
 
 Work = Callable[[Journal], Awaitable[None]]
-Span = tuple[float, float, Mark, str]
 PRINTS = "Clip envelopes become the track's automation for one pass of the clip, and stay if the copy is deleted."
 MOST_CLIPS = 5000
-MOST_ROWS = 32
-MOST_SPANS = 48
-CONTEXT = 4
-"""Bars drawn on either side of the edit."""
 
 
-def overlapping(row: Node, start: float, end: float) -> list[Node]:
-    return within(row.children("arrangement"), start, end, Node.get)
-
-
-def row_of(clip: Node) -> Node:
-    """The track or take lane on which an Arrangement clip lies."""
-    return next(node for node in clip.lineage if node is not clip)
-
-
-def require_measured(row: Node) -> None:
-    """Call it for every row before sketching on any, since a deferred step is planned again from its start."""
-    for clip in row.children("arrangement"):
+def require_measured(row: Node, start: float = 0, end: float = LAST_BEAT) -> None:
+    for clip in overlapping(row, start, end):
         if UNMEASURED in clip.planned:
-            raise NotYet(clip)
+            raise unmeasured(clip)
+
+
+def require_in_time(end: float) -> None:
+    if end > LAST_BEAT:
+        raise SetError("That is beyond the end of Live's timeline.")
+
+
+def gap_end(row: Node, start: float, without: Node | None = None) -> float:
+    """Where the next clip begins."""
+    return next((span(clip)[0] for clip in overlapping(row, start, LAST_BEAT) if clip is not without), LAST_BEAT)
 
 
 def remember(journal: Journal, clip: Node, row: Node, shape: Shape, moved: Node | None = None) -> None:
@@ -85,14 +92,11 @@ class Rearrangement:
     """Each method sketches its effect on the plan's tree, and queues the work."""
 
     def __init__(self, song: Node, step: int | None = None) -> None:
-        self.song = song
         self.work: list[Work] = []
         self.touched: dict[Node, None] = {}
         self.overwrites = False
         self._step = step
-        self._rows: dict[Node, list[Span]] = {}
-        """With the stretches that are taken from each."""
-        self._fresh: set[Node] = set()
+        self.drawing = Drawing(song)
         self._sources: list[Node] = []
         self._printing: list[Work] = []
         self._doomed: dict[Node, str] = {}
@@ -109,7 +113,7 @@ class Rearrangement:
 
     def move(self, clip: Node, row: Node, start: float, shape: Shape) -> Node:
         """The same, over whatever lies there, and onto another track too."""
-        self.mark_removed(clip, *span(clip))
+        self.drawing.mark_removed(clip, *span(clip))
         self._lift(clip)
         self.clear(row, start, start + shape.beats)
         moved = clip
@@ -118,7 +122,7 @@ class Rearrangement:
             moved.planned.update(clip.planned)
             self._drops_envelopes |= has_envelopes(clip)
         self._lay(moved, start, shape)
-        self._fresh.add(moved)
+        self.drawing.marks[moved] = Mark.ADDED
         self._queue_put(clip, moved, start, shape)
         return moved
 
@@ -128,7 +132,18 @@ class Rearrangement:
         clip.made_by = self._step
         clip.planned.update(planned)
         self._lay(clip, start, shape)
-        self._fresh.add(clip)
+        self.drawing.marks[clip] = Mark.ADDED
+        return clip
+
+    def add_unmeasured(self, row: Node, start: float, beats: float | None, **planned: Any) -> Node:
+        """Sketch a clip of at most this length, over whatever lies there, or with none as far as the next clip."""
+        self.clear(row, start, start + (beats or 0))
+        room = beats or gap_end(row, start) - start
+        if not beats and room < SLIVER and (following := overlapping(row, start, LAST_BEAT)):
+            raise SetError(f"{title(following[0])} is in the way. Choose a free place, or give a length to replace.")
+        clip = self.add(row, start, Shape.loop(0, room), **planned)
+        forget_shape(clip)
+        clip.planned |= {UNMEASURED: True, OPEN_ENDED: not beats, "end_time": start + room}
         return clip
 
     def make(self, clip: Node, create: Callable[[], Awaitable[None]], prints: bool = False) -> None:
@@ -148,10 +163,26 @@ class Rearrangement:
     def copy(self, source: Node, track: Node, start: float, shape: Shape) -> Node:
         """Where there is room. The source may have been cut or cleared since its `shape` was read."""
         clip = self.add(track, start, shape, **likeness(source))
-        prints = source.collection == "clip" and has_envelopes(source) and not track.is_new
-        self._sources.append(source)
-        self.make(clip, lambda: copy_in(source, clip, start, shape), prints)
+        self._make_copy(source, clip, lambda: copy_in(source, clip, start, shape))
         return clip
+
+    def copy_unmeasured(
+        self, source: Node, track: Node, start: float, beats: float | None, fit: Callable[[Shape, float], Shape]
+    ) -> Node:
+        """`fit` gives the copy's shape from the source's, once that is known, and from the beats that are free."""
+        clip = self.add_unmeasured(track, start, beats, **likeness(source))
+        room = span(clip)[1] - start
+
+        async def create() -> None:
+            await copy_in(source, clip, start, fit(shape_now(source), room))
+            forget_shape(clip)
+
+        self._make_copy(source, clip, create)
+        return clip
+
+    def _make_copy(self, source: Node, clip: Node, create: Callable[[], Awaitable[None]]) -> None:
+        self._sources.append(source)
+        self.make(clip, create, source.collection == "clip" and has_envelopes(source) and not track_of(clip).is_new)
 
     def cut(self, clip: Node, start: float, end: float) -> None:
         """Take a range out of a clip, leaving the rest to sound as it did. An empty range splits it."""
@@ -161,7 +192,7 @@ class Rearrangement:
         if head:
             self.place(clip, first, head)
             if tail:
-                self._fresh.discard(self.copy(clip, row_of(clip), end, tail))
+                del self.drawing.marks[self.copy(clip, row_of(clip), end, tail)]
         elif tail:
             self.place(clip, end, tail)
         else:
@@ -169,15 +200,26 @@ class Rearrangement:
 
     def clear(self, row: Node, start: float, end: float) -> None:
         for clip in overlapping(row, start, end):
-            if row.kind is Kind.LANE:
-                raise SetError(f"{title(clip)} is in the way, and takes cannot be cleared. Choose a free range.")
-            self.mark_removed(clip, start, end)
-            self.overwrites = True
-            self.cut(clip, start, end)
+            if row.kind is Kind.TRACK and clip.planned.get(OPEN_ENDED) and span(clip)[0] <= start - SLIVER:
+                self._end_at(clip, start)
+            elif start < end:
+                if UNMEASURED in clip.planned:
+                    raise unmeasured(clip)
+                if row.kind is Kind.LANE:
+                    raise SetError(f"{title(clip)} is in the way, and takes cannot be cleared. Choose a free range.")
+                self.drawing.mark_removed(clip, start, end)
+                self.overwrites |= not clip.is_new
+                self.cut(clip, start, end)
 
-    def mark_removed(self, clip: Node, start: float, end: float) -> None:
-        first, last = span(clip)
-        self._open(row_of(clip)).append((max(first, start), min(last, end), Mark.REMOVED, clip.name))
+    def _end_at(self, clip: Node, time: float) -> None:
+        clip.planned["end_time"] = time
+        self._sources.append(clip)
+
+        async def work(journal: Journal) -> None:
+            if extent(clip.live) > (beats := time - clip.live.start_time):
+                await reshape(clip.live, shape_now(clip).part(0, beats))
+
+        self.work.append(work)
 
     def _lift(self, clip: Node) -> None:
         self._open(row_of(clip))
@@ -185,14 +227,12 @@ class Rearrangement:
         self.touched[clip] = None
         clip.siblings.remove(clip)
 
-    def _open(self, row: Node) -> list[Span]:
-        if row not in self._rows:
-            require_thawed(track_of(row))
-        return self._rows.setdefault(row, [])
+    def _open(self, row: Node) -> None:
+        require_thawed(row)
+        self.drawing.rows.setdefault(row, [])
 
     def _lay(self, clip: Node, start: float, shape: Shape) -> None:
-        if start + shape.beats > LAST_BEAT:
-            raise SetError("That is beyond the end of Live's timeline.")
+        require_in_time(start + shape.beats)
         if len(self.touched) >= MOST_CLIPS:
             raise SetError(f"One step can touch at most {MOST_CLIPS} clips. Do less at a time.")
         if shape.beats < SLIVER:
@@ -236,53 +276,9 @@ class Rearrangement:
 
         self.work.append(stand_aside)
 
-    def picture(self, start: float, end: float, relocations: Sequence[Relocation] = ()) -> Timeline:
-        """The rows touched so far, round this range."""
-        start, end = self._frame(start, end)
-        return self._timeline(start, end, relocations, [self._draw(row, start, end) for row in self._shown()])
-
-    async def big_picture(self, start: float, end: float, relocations: Sequence[Relocation] = ()) -> Timeline:
-        """The same, for an edit that may touch every track."""
-        start, end = self._frame(start, end)
-        rows = []
-        for row in self._shown():
-            await breathe()
-            rows.append(self._draw(row, start, end))
-        return self._timeline(start, end, relocations, rows)
-
-    def _frame(self, start: float, end: float) -> tuple[float, float]:
-        bar = bar_length(self.song.meter)
-        return max(0, (start // bar - CONTEXT) * bar), (end // bar + CONTEXT) * bar
-
-    def _shown(self) -> list[Node]:
-        order = {track: index for index, track in enumerate(self.song.children("tracks"))}
-        return sorted(self._rows, key=lambda row: order[track_of(row)])[:MOST_ROWS]
-
-    def _timeline(self, start: float, end: float, relocations: Sequence[Relocation], rows: list[Row]) -> Timeline:
-        cues = [locator_row(self.song, relocations, start, end)] if relocations else []
-        return Timeline(start, end, bar_length(self.song.meter), cues + rows)
-
-    def _draw(self, row: Node, start: float, end: float) -> Row:
-        gone = [each for each in self._rows[row] if each[0] < each[1]]
-        there: list[Span] = []
-        for clip in overlapping(row, start, end):
-            first, last = span(clip)
-            mark = Mark.ADDED if clip in self._fresh else Mark.KEPT
-            # A clip that is only marked as yet is drawn round the stretch that it will lose.
-            hole = next((each for each in gone if not self.touched and first <= each[0] < last), (last, last))
-            there += [(a, b, mark, clip.name) for a, b in ((first, hole[0]), (hole[1], last)) if a < b]
-        spans: list[Span] = []
-        for first, last, mark, name in gone + there:
-            if len(there) > MOST_SPANS and spans and spans[-1][2] is mark and -SLIVER < first - spans[-1][1] < 1:
-                spans[-1] = spans[-1][0], round(min(last, end), 3), mark, ""
-            else:
-                spans.append((round(max(first, start), 3), round(min(last, end), 3), mark, name))
-        name = label(row) if row.kind is Kind.TRACK else title(row)
-        return Row(name, hex_color(track_of(row)), spans)
-
     def change(self, target: Node, text: str, timeline: Timeline, *, after: str = "", warning: str = "") -> Change:
         """`target` is the clip that it creates, or else the track or the song, so that its inverses always run."""
-        takes = any(row_of(clip).kind is Kind.LANE for clip in self._fresh if not clip.exists)
+        takes = any(row_of(clip).kind is Kind.LANE for clip in self.drawing.marks if not clip.exists)
         lost = [clip for clip in self._doomed if not clip.is_new]
         scopes = {scope_of(clip) for clip in self.touched}
         warnings = [warning, PRINTS if self._printing else "", "The clip loses envelopes." * self._drops_envelopes]
@@ -294,7 +290,7 @@ class Rearrangement:
             self._run,
             after=after or self.summary,
             warning=" ".join(filter(None, warnings)),
-            creates=target in self._fresh,
+            creates=target in self.drawing.marks,
             overwrites=self.overwrites,
             irreversible=bool(lost or self._printing or takes or self._drops_envelopes),
             uses=(*self.touched, *self._sources),
@@ -304,10 +300,10 @@ class Rearrangement:
 
     @property
     def summary(self) -> str:
-        new = sum(clip in self._fresh and not clip.exists for clip in self.touched)
+        new = sum(clip in self.drawing.marks and not clip.exists for clip in self.touched)
         kinds = {"new": new, "deleted": len(self._doomed)}
         detail = ", ".join(f"{number} {word}" for word, number in kinds.items() if number)
-        tracks = count(len({track_of(row) for row in self._rows}), "track")
+        tracks = count(len({track_of(row) for row in self.drawing.rows}), "track")
         return f"{count(len(self.touched), 'clip')} on {tracks}" + (f" ({detail})" if detail else "")
 
     async def _run(self, journal: Journal) -> None:

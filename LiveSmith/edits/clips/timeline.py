@@ -9,26 +9,38 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from ..host.tasks import breathe
-from ..liveset.nodes import Node, SetError, alive
-from .change import confirm
-from .shapes import TOUCH, Shape, extent, reshape, shape_now
-from .slots import scratch_slot, track_of
+from ...host.tasks import breathe
+from ...liveset.nodes import Kind, Node, SetError, alive
+from ..change import confirm
+from ..tracks import track_of
+from .shapes import FASTEST, TOUCH, Shape, extent, reach, reshape, unwarped
+from .slots import scratch_slot
 
 T = TypeVar("T")
 IMPORTING = 60.0
 """Seconds for an audio file to become a clip."""
 
 
-def within(clips: Sequence[T], start: float, end: float, read: Callable[[T, str], float] = getattr) -> list[T]:
+def _within(clips: Sequence[T], start: float, end: float, read: Callable[[T, str], float] = getattr) -> list[T]:
     """Those of a row's clips, which are in order, that sound at some time in the range."""
     first = bisect_right(clips, start + TOUCH, key=lambda clip: read(clip, "end_time"))
     last = bisect_left(clips, end - TOUCH, key=lambda clip: read(clip, "start_time"))
     return [clips[index] for index in range(first, last)]
 
 
+def overlapping(row: Node, start: float, end: float) -> list[Node]:
+    """As the plan so far would leave the row."""
+    return _within(row.children("arrangement"), start, end, Node.get)
+
+
+def row_of(clip: Node) -> Node:
+    """The track, take lane or slot that holds a clip."""
+    return next(node for node in clip.lineage if node is not clip)
+
+
 def occupants(row: Any, start: float, end: float) -> list[Any]:
-    return within(row.arrangement_clips, start, end)
+    """In Live, at this moment."""
+    return _within(row.arrangement_clips, start, end)
 
 
 def require_room(row: Any, start: float, end: float) -> None:
@@ -55,16 +67,22 @@ def discard(clip: Node) -> None:
         delete_clip(clip)
 
 
-def _duplicate(track: Any, live: Any, start: float) -> Any:
-    require_room(track, start, start + extent(live))
-    return track.duplicate_clip_to_arrangement(live, start)
+def duplicate(clip: Node, track: Any, start: float) -> Any:
+    """Every duplicate into the Arrangement is made here, because one that lands on another clip can crash Live."""
+    require_room(track, start, start + reach(clip))
+    return track.duplicate_clip_to_arrangement(clip.live, start)
+
+
+def landing(row: Any, start: float, beats: float) -> float:
+    """Where a new clip can arrive: in its place if this much is free there, and else beyond all others."""
+    return parking(row, start) if occupants(row, start, start + beats) else start
 
 
 def hop(clip: Node, track: Any, start: float) -> None:
     """Live cannot move a clip, so a duplicate takes its place and the node follows."""
     old, view = clip.live, clip.root.live.view
     shown = view.detail_clip == old
-    new = _duplicate(track, old, start)
+    new = duplicate(clip, track, start)
     try:
         delete_clip(clip)
     except RuntimeError:
@@ -80,7 +98,10 @@ async def put(clip: Node, row: Any, start: float, shape: Shape) -> None:
     if abs(clip.live.start_time - start) > TOUCH or clip.live not in occupants(row, start, start + 1):
         if shape.beats < extent(clip.live):
             await reshape(clip.live, shape)
-        end = start + extent(clip.live)
+        if unwarped(clip.live) and any(each != clip.live for each in occupants(row, start, start + reach(clip))):
+            # It travels so short that it fits at any tempo, and grows once it is there.
+            await reshape(clip.live, shape.part(0, shape.beats * min(1, shape.scale * 60 / FASTEST)))
+        end = start + reach(clip)
         if clip.live in occupants(row, start, end):
             hop(clip, row, parking(row, end))
             await breathe()
@@ -92,12 +113,10 @@ async def copy_in(source: Node, clip: Node, start: float, shape: Shape) -> None:
     """Make `clip` from one in either view."""
     track = track_of(clip)
     row = track.live
-    if source.collection == "arrangement":
-        end = start + extent(source.live)
-        clip.live = _duplicate(row, source.live, parking(row, end) if occupants(row, start, end) else start)
-    elif (whole := shape_now(source)).beats <= shape.beats + TOUCH:
-        require_room(row, start, start + whole.beats)
-        clip.live = row.duplicate_clip_to_arrangement(source.live, start)
+    if source.collection == "arrangement" or unwarped(source.live):
+        clip.live = duplicate(source, row, landing(row, start, reach(source)))
+    elif reach(source) <= shape.beats + TOUCH:
+        clip.live = duplicate(source, row, start)
     else:
         # Shortened first, since its envelopes would be printed wherever the whole of it landed.
         with scratch_slot(track) as slot:
@@ -105,9 +124,12 @@ async def copy_in(source: Node, clip: Node, start: float, shape: Shape) -> None:
             if slot.clip.looping:
                 slot.clip.looping = False
             slot.clip.loop_end = slot.clip.loop_start + shape.beats / shape.scale
-            require_room(row, start, start + shape.beats)
-            clip.live = row.duplicate_clip_to_arrangement(slot.clip, start)
+            clip.live = duplicate(_held(track, slot), row, start)
     await put(clip, row, start, shape)
+
+
+def _held(track: Node, slot: Any) -> Node:
+    return Node(Kind.CLIP, track, "clip", slot.clip)
 
 
 def create_midi_clip(clip: Node, row: Node, start: float, length: float) -> None:
@@ -118,7 +140,7 @@ def create_midi_clip(clip: Node, row: Node, start: float, length: float) -> None
     # Before Live 12.1.10 the only way into the Arrangement is a copy of a Session clip.
     with scratch_slot(row) as slot:
         slot.create_clip(length)
-        clip.live = row.live.duplicate_clip_to_arrangement(slot.clip, start)
+        clip.live = duplicate(_held(row, slot), row.live, start)
 
 
 async def import_audio(clip: Node, call: Callable[[], object], find: Callable[[], Any]) -> None:

@@ -4,12 +4,13 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
-from ..liveset.names import address, title
-from ..liveset.nodes import Kind, Node, NotYet, Role, SetError
-from .change import Change, Journal
-from .draft import Draft
-from .permissions import Risk, Scope
-from .shapes import UNMEASURED, forget_shape, shape_of
+from ...liveset.names import address, title
+from ...liveset.nodes import Kind, Node, NotYet, Role, SetError
+from ..change import Change, Journal
+from ..draft import Draft
+from ..permissions import Risk, Scope
+from ..tracks import track_of
+from .shapes import OPEN_ENDED, UNMEASURED, forget_shape, shape_of
 
 
 def delete_scene(scene: Node) -> None:
@@ -73,15 +74,6 @@ def scratch_slot(track: Node) -> Iterator[Any]:
             raise
 
 
-def track_of(node: Node) -> Node:
-    return next(each for each in node.lineage if each.kind is Kind.TRACK)
-
-
-def require_thawed(track: Node) -> None:
-    if track.exists and track.live.is_frozen:
-        raise SetError(f"{title(track)} is frozen. The user must unfreeze it first.")
-
-
 def has_envelopes(clip: Node) -> bool:
     return bool(clip.planned.get("has_envelopes") or (clip.exists and clip.live.has_envelopes))
 
@@ -95,7 +87,7 @@ def realise(copy: Node, live: Any) -> None:
 def likeness(clip: Node) -> dict[str, Any]:
     """The planned values of a copy, so that later steps can be previewed on it."""
     midi = track_of(clip).role is Role.MIDI
-    known = {key: value for key, value in clip.planned.items() if key not in ("start_time", "end_time")}
+    known = {key: value for key, value in clip.planned.items() if key not in ("start_time", "end_time", OPEN_ENDED)}
     known |= {"name": clip.name, "is_midi_clip": midi, "has_envelopes": has_envelopes(clip)}
     if clip.exists:
         known["original"] = clip.live

@@ -1,16 +1,17 @@
 """Brings devices and samples into the Set: by Live's own calls where it has them, and else through the browser."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import Live
 
-from ..host.tasks import Cancelled
-from ..liveset.browser import browser, locate
-from ..liveset.catalogue import Item, Sort
-from ..liveset.nodes import Kind, Node, SetError, alive
-from .change import Journal, confirm
+from ...host.tasks import Cancelled
+from ...liveset.browser import browser, locate
+from ...liveset.catalogue import Item, Sort
+from ...liveset.nodes import Kind, Node, SetError, alive
+from ..change import Journal, confirm
+from ..tracks import keep_until_failure, passing_track, track_of
 from .signal import Spot, Stage, delete_device, live_instrument, move_device, place_of, rack_of
 
 LONGEST_LOAD = 180.0
@@ -58,26 +59,6 @@ async def load(
                 source.hotswap_target = back
 
 
-@contextlib.contextmanager
-def passing_track(journal: Journal, song: Any, make: Callable[[], object]) -> Iterator[Any]:
-    """A track that serves one change and is gone when that ends. After a failure the journal removes it."""
-    before = list(song.tracks)
-    try:
-        make()
-    except Live.Base.LimitationError:
-        raise SetError("This needs a spare track for a moment, and this edition of Live allows no more.") from None
-    track = next(each for each in song.tracks if each not in before)
-    _keep_until_failure(journal, song, track)
-    entry = journal.inverses[-1]
-    yield track
-    entry.run()
-    journal.inverses.remove(entry)
-
-
-def _keep_until_failure(journal: Journal, song: Any, track: Any) -> None:
-    journal.undo(lambda: song.delete_track(list(song.tracks).index(track)) if alive(track) else None, lambda: None)
-
-
 class Installation:
     """Putting one item in one spot. `old` is the instrument that the preview said would make way."""
 
@@ -117,7 +98,7 @@ class Installation:
     async def _browse(self) -> None:
         """The browser loads onto a track, never into a chain, and an instrument replaces whatever plays there."""
         holder, song = self._spot.holder, self._song
-        track = next(node for node in holder.lineage if node.kind is Kind.TRACK).live
+        track = track_of(holder).live
         playing = live_instrument(track)
         if holder.kind is not Kind.TRACK:
             direct = self._stage is Stage.AUDIO_EFFECT
@@ -144,7 +125,7 @@ class Installation:
 
         live = await load(self._journal, self._item, lambda: setattr(song.view, "selected_track", track), arrived)
         if isinstance(live, Live.Track.Track):
-            _keep_until_failure(self._journal, song, live)
+            keep_until_failure(self._journal, song, live)
             raise SetError(f"{name} needs MIDI, so Live gave it a track of its own. Put it on a MIDI track.")
         self._record(live)
         stage = Stage(int(live.type))

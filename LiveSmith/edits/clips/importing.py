@@ -5,19 +5,22 @@ from typing import Any
 
 import Live
 
-from ..liveset.clips import span
-from ..liveset.fingerprint import fingerprint
-from ..liveset.names import address, title
-from ..liveset.nodes import Kind, Node, Role, SetError
-from ..music.time import bar_length, format_length
-from .change import Change, Journal
-from .draft import LAST_BEAT, Draft, Place
-from .permissions import Risk, Scope
-from .properties import write
-from .rearrangement import Rearrangement, overlapping, require_measured
-from .shapes import SLIVER, TOUCH, UNMEASURED, Shape, extent, forget_shape, reshape, shape_now, sized, unwarped
-from .slots import free_slot, require_empty, scratch_slot, track_of
-from .timeline import discard, import_at, import_audio, occupants, parking, put
+from ...liveset.clips import span
+from ...liveset.fingerprint import fingerprint
+from ...liveset.names import address, title
+from ...liveset.nodes import Kind, Node, Role, SetError
+from ...music.time import format_length
+from ..change import Change, Journal
+from ..disk import is_file
+from ..draft import LAST_BEAT, Draft, Place
+from ..permissions import Risk, Scope
+from ..properties import write
+from ..tracks import track_of
+from .drawing import drawn_span
+from .rearrangement import Rearrangement
+from .shapes import OPEN_ENDED, TOUCH, UNMEASURED, Shape, extent, forget_shape, reshape, shape_now, sized, unwarped
+from .slots import free_slot, require_empty, scratch_slot
+from .timeline import discard, import_at, import_audio, landing, occupants, put
 
 REIMPORTED = "Live cannot copy a clip this way, so its file is imported again, without envelopes, fades or groove."
 _SETTINGS = ("name", "color_index", "muted", "gain", "pitch_coarse", "pitch_fine", "warp_mode")
@@ -38,57 +41,50 @@ def add_audio_clip(draft: Draft, place: Place, path: Path, length: float | None)
         await import_audio(clip, lambda: slot.live.create_audio_clip(str(path)), lambda: slot.live.clip)
         if length:
             await reshape(clip.live, sized(clip, shape_now(clip), _available(clip, length)))
-        return _measured(clip, path)
+        return _measured(clip, path.name)
 
     text, scopes = f"New audio clip {address(clip)}", frozenset({Scope.AUDIO})
     return [*changes, Change(clip, text, scopes, Risk.PROTECTED, run, after=path.name, creates=True, witness=path)]
 
 
 def _in_arrangement(draft: Draft, row: Node, start: float, path: Path, length: float | None) -> Change:
-    require_measured(row)
-    edit, room = Rearrangement(draft.song, draft.step), length
-    if room:
-        edit.clear(row, start, start + room)
-    else:
-        following = overlapping(row, start, LAST_BEAT)[:1]
-        room = span(following[0])[0] - start if following else LAST_BEAT - start
-        if following and room < SLIVER:
-            raise SetError(f"{title(following[0])} is in the way. Choose a free place, or give a length to replace.")
-    drawn = length or min(room, bar_length(draft.song.meter))
-    clip = edit.add(row, start, Shape.loop(0, drawn), name=path.stem)
-    picture = edit.picture(start, start + drawn)
-    forget_shape(clip)
-    clip.planned |= _planned(path)
+    edit = Rearrangement(draft.song, draft.step)
+    clip = edit.add_unmeasured(row, start, length, **_planned(path))
+    room = span(clip)[1] - start
 
     async def create() -> None:
         if row.kind is Kind.LANE:
             await _check_take_fits(row, path, start)
-        # A paste of unknown length could cover anything, so on a track the clip arrives beyond all others.
-        arrival = (
-            parking(row.live, start) if row.kind is Kind.TRACK and occupants(row.live, start, LAST_BEAT) else start
-        )
+        # A paste of unknown length could cover anything.
+        arrival = landing(row.live, start, LAST_BEAT) if row.kind is Kind.TRACK else start
         await import_at(clip, row.live, str(path), arrival)
         beats = _available(clip, length) if length else min(room, extent(clip.live))
         await put(clip, row.live, start, shape_now(clip).part(0, beats))
 
     edit.make(clip, create)
-    warning = (
-        "" if length or start + room >= LAST_BEAT else "If the file is longer than the gap, it ends at the next clip."
-    )
-    change = edit.change(clip, f"New audio clip {address(clip)}", picture, after=path.name, warning=warning)
+    return unmeasured_change(edit, clip, f"New audio clip {address(clip)}", path.name)
+
+
+def unmeasured_change(edit: Rearrangement, clip: Node, text: str, after: str) -> Change:
+    """Its result says how long the clip came out."""
+    stops = clip.planned[OPEN_ENDED] and span(clip)[1] < LAST_BEAT
+    warning = "If the file is longer than the gap, it ends at the next clip." if stops else ""
+    change = edit.change(clip, text, edit.drawing.picture(*drawn_span(clip)), after=after, warning=warning)
     place_it = change.run
 
     async def run(journal: Journal) -> str:
         await place_it(journal)
-        return _measured(clip, path)
+        return _measured(clip, after)
 
     change.run = run
     return change
 
 
-def import_again(draft: Draft, source: Node, place: Place, shape: Shape) -> list[Change]:
+async def import_again(draft: Draft, source: Node, place: Place, shape: Shape) -> list[Change]:
     """A copy of an audio clip for where Live's API makes none: the same file, given the same settings."""
     path, name = Path(source.get("file_path")), title(source)
+    if not await is_file(draft, path):
+        raise SetError(f"Live cannot copy {name} there, nor import its file again: {path.name} is missing.")
     changes = add_audio_clip(draft, place, path, None if place.time is None else shape.beats)
     made = changes[-1]
     copy, made.warning = made.target, REIMPORTED
@@ -148,7 +144,7 @@ def _available(clip: Node, beats: float) -> float:
     return min(beats, shape_now(clip).beats) if unwarped(clip.live) else beats
 
 
-def _measured(clip: Node, path: Path) -> str:
+def _measured(clip: Node, name: str) -> str:
     forget_shape(clip)
     size = format_length(shape_now(clip).beats, clip.root.meter)
-    return f"{path.name}, {size}, {'unwarped' if unwarped(clip.live) else 'warped'}"
+    return f"{name}, {size}, {'unwarped' if unwarped(clip.live) else 'warped'}"

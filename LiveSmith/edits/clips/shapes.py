@@ -3,16 +3,24 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from ..host.tasks import next_tick
-from ..liveset.clips import in_seconds, region, span
-from ..liveset.nodes import Node, NotYet, SetError, read_set
+from ...host.tasks import next_tick
+from ...liveset.clips import in_seconds, region, span
+from ...liveset.names import title
+from ...liveset.nodes import Node, NotYet, SetError, read_set
 
 TOUCH = 1e-9
 """Beats by which two times may differ through rounding alone."""
 SLIVER = 0.002
 """No clip is left shorter than this: below half of it, Live makes clips that cannot be deleted."""
 UNMEASURED = "unmeasured"
-"""Planned on a clip whose markers and extent only Live can work out, until the step that causes that has run."""
+"""Planned on a clip whose markers and extent only Live can work out, until the step that causes that has run.
+
+In the Arrangement its planned `end_time` is then the furthest that it may reach.
+"""
+OPEN_ENDED = "open_ended"
+"""Planned on an unmeasured clip that was given no length, and so ends at the next clip."""
+FASTEST = 999
+"""Live's highest tempo."""
 
 
 @dataclass(frozen=True)
@@ -79,9 +87,17 @@ def shape_of(clip: Node) -> Shape:
     if clip.collection == "arrangement":
         first, last = span(clip)
         beats = last - first
-        if in_seconds(clip) and _tempo_varies(clip):
+        if in_seconds(clip) and _tempo_varies(clip.root.live):
             scale = beats / (end - start)
     return Shape(looping, start, end, marker, clip.get("end_marker"), beats, scale)
+
+
+def unmeasured(clip: Node) -> SetError:
+    """For a step that would have no true preview."""
+    return SetError(
+        f"Only Live can tell how long {title(clip)} will be, once it is imported or warped. "
+        "Apply the steps before this one first, and send the rest as a second plan."
+    )
 
 
 def shape_now(clip: Node) -> Shape:
@@ -98,12 +114,12 @@ def sized(clip: Node, shape: Shape, beats: float) -> Shape:
 
 def forget_shape(clip: Node) -> None:
     """From here on Live is asked, not the plan."""
-    for key in (UNMEASURED, "warping", "end_time", *Shape.loop(0, 1).planned):
+    for key in (UNMEASURED, OPEN_ENDED, "warping", "end_time", *Shape.loop(0, 1).planned):
         clip.planned.pop(key, None)
 
 
-def _tempo_varies(clip: Node) -> bool:
-    return bool(clip.root.live.master_track.mixer_device.song_tempo.automation_state)
+def _tempo_varies(song: Any) -> bool:
+    return bool(song.master_track.mixer_device.song_tempo.automation_state)
 
 
 def unwarped(live: Any) -> bool:
@@ -112,6 +128,16 @@ def unwarped(live: Any) -> bool:
 
 def extent(live: Any) -> float:
     return float(live.end_time - live.start_time)
+
+
+def reach(clip: Node) -> float:
+    """The most beats that a duplicate could cover. Unwarped audio covers more of them where the tempo is higher."""
+    live, song = clip.live, clip.root.live
+    beats = extent(live) if live.is_arrangement_clip else shape_now(clip).beats
+    if not unwarped(live):
+        return beats
+    most = float(live.loop_end - live.loop_start) * (FASTEST if _tempo_varies(song) else song.tempo) / 60
+    return beats if most < beats + SLIVER else most
 
 
 async def reshape(live: Any, shape: Shape) -> None:

@@ -5,14 +5,14 @@ from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..host.tasks import next_tick
-from ..liveset.names import bar
-from ..liveset.nodes import Kind, Node, Role, SetError, read_set
-from ..liveset.outline import is_recording
-from .change import Journal, confirm
-from .draft import Draft
-from .pictures import Mark, Row
-from .timeline import create_midi_clip, discard, parking
+from ...host.tasks import next_tick
+from ...liveset.names import bar
+from ...liveset.nodes import Kind, Node, Role, SetError, read_set
+from ...liveset.outline import is_recording
+from ..change import Journal, confirm
+from ..draft import Draft
+from ..pictures import Mark, Row
+from .timeline import create_midi_clip, discard, duplicate, parking
 
 NEAR = 1e-4
 PAUSES = "Playback pauses for a moment, because Live places locators at the playhead."
@@ -181,7 +181,7 @@ def _plant(post: Node, time: float) -> None:
             if track.role is Role.MIDI:
                 return create_midi_clip(post, track, start, 1.0)
             for clip in track.children("arrangement"):
-                post.live = track.live.duplicate_clip_to_arrangement(clip.live, start)
+                post.live = duplicate(clip, track.live, start)
                 return None
     raise SetError(f"The song ends at bar {bar(post, post.root.live.song_length)}. Put a clip further on first.")
 

@@ -1,0 +1,1 @@
+"""Where a device may stand, and how it gets there."""
