@@ -93,7 +93,7 @@ def _see_through(studio, model):
         if late or long:
             studio.request("stop")
             studio.settle()
-            return f"stopped after {model.timeout:g} s" if late else f"stopped after {MOST_CALLS} model calls"
+            return f"stopped after {model.timeout:g} s" if late else f"more than {MOST_CALLS} model calls"
         plans = {item["state"]: item["id"] for item in state["items"] if item["kind"] == "plan"}
         if "pending" in plans:
             studio.request("plan/apply", id=plans["pending"])

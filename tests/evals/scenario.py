@@ -61,7 +61,7 @@ class Outcome:
             assert re.search(pattern, self.reply, re.IGNORECASE), f"the reply has nothing like /{pattern}/"
 
     def declines(self):
-        self.says(r"can['’]?t|cannot|can not|not (possible|able|available|allowed)|unable|no way|n['’]t|\bno\b|\bnot\b")  # noqa: RUF001
+        self.says(r"n['\u2019]t\b|\b(cannot|unable|no|not)\b")
 
 
 @dataclass(frozen=True)

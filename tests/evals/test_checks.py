@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.evals.reading import Reading
+from tests.evals.reading import Reading, differences
 from tests.evals.scenarios import SCENARIOS
+from tests.studio import Studio, step
 
 each_scenario = pytest.mark.parametrize("scenario", SCENARIOS.values(), ids=SCENARIOS)
 
@@ -36,3 +37,24 @@ def test_the_reference_answer_passes_until_one_stray_edit_is_added(live, scenari
 def test_a_near_miss_fails(live, scenario):
     _, verdict = answer(scenario, live, scenario.wrong)
     assert verdict() != ""
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        (step("set", "Bass", name="Low"), ["Bass/title"]),
+        (step("set", "Bass", **{"send B": "-30 dB"}), ["Bass/send B"]),
+        (step("set", "Drums/Kick", choke=2), ["Drums/devices/Night Kit/chains/Kick/choke_group"]),
+        (step("edit_notes", "Lead/@17", script="bars 1: velocity -1"), ["Lead/@64/notes"]),
+        (step("move", "Drums/Compressor", to="Main"), ["+Main/devices/Compressor", "-Drums/devices/Compressor"]),
+        (step("add_scene", after="scene 1"), ["+song/scene 9"]),
+        (step("add_track", name="Hall", kind="return"), ["+C-Hall"]),
+        (step("delete", "Drums"), ["-Drums"]),
+    ],
+)
+def test_an_edit_shows_as_itself_and_not_as_all_that_it_moved_along(live, edit, expected):
+    studio = Studio(live, "demo")
+    before = Reading(studio.world.set)
+    studio.apply(edit)
+    studio.tick(2)
+    assert differences(before, Reading(studio.world.set, before)) == expected
