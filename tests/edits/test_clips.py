@@ -1,8 +1,11 @@
 """Making, copying, moving and shaping single clips."""
 
+from pathlib import Path
+
 import pytest
 
 from fake_live.lom.audio_files import write_silence
+from fake_live.lom.track import Track
 from tests.edits.arranging import reverts, sounding, spans, state
 from tests.edits.faults import fail_each_write
 from tests.studio import step
@@ -339,3 +342,76 @@ def test_a_failure_at_any_write_leaves_the_set_as_it_was(studio, edit):
 )
 def test_a_bad_clip_step_says_how_to_repair_it(studio, edit, cause):
     assert cause in studio.refused(edit)
+
+
+@pytest.mark.parametrize("warped", [False, True])
+def test_steps_after_an_import_are_drawn_in_the_preview_and_can_be_reverted(open_studio, wav, warped):
+    studio = open_studio(None, imports_warped=warped)
+    steps = [
+        step("add_clip", "3-Audio/@1", file=wav),
+        step("add_clip", "3-Audio/@2", file=wav),
+        step("add_clip", "4-Audio/slot 1", file=wav),
+        step("copy", "4-Audio/slot 1", to="3-Audio/@9", length=4),
+        step("arrange", sections=["scene 1 1"], start=20),
+    ]
+    before = state(studio)
+    with studio.proposing(*steps) as answer:
+        assert [bool(change["timeline"]) for change in studio.changes] == [True, True, False, True, True]
+        studio.approve()
+        answer()
+    assert spans(studio.track("3-Audio")) == [(0, 4), (4, 12), (32, 48 if warped else 40)]
+    assert spans(studio.track("4-Audio")) == [(76, 80)]
+    studio.revert()
+    assert state(studio) == before
+
+
+def test_audio_that_came_unwarped_is_warped_in_order_to_loop(empty, wav):
+    reverts(empty, step("add_clip", "3-Audio/@1", file=wav, looping=True), step("set", "3-Audio/@1", length=6))
+    assert spans(empty.track("3-Audio")) == [(0, 24)]
+
+
+@pytest.mark.parametrize("edit", [step("split", "3-Audio", bar=2), step("bars", edit="insert", range="1-2")])
+def test_an_edit_that_depends_on_the_length_of_an_import_is_rejected_before_anything_runs(empty, wav, edit):
+    assert "second plan" in empty.refused(step("add_clip", "3-Audio/@1", file=wav), edit)
+    assert empty.card is None
+
+
+def test_the_copy_of_a_track_can_be_edited_in_the_plan_that_imports_its_audio(empty, wav):
+    imports = [step("add_clip", f"3-Audio/{place}", file=wav) for place in ("@1", "slot 1")]
+    edits = [step("set", f"Twin/{place}", length=1, pitch="up 2") for place in ("@1", "slot 1")]
+    reverts(empty, *imports, step("copy", "3-Audio", name="Twin"), *edits)
+    original, twin = empty.song.tracks[2], empty.track("Twin")
+    assert (spans(original), spans(twin)) == ([(0, 8)], [(0, 4)])
+    assert (twin.clip_slots[0].clip.loop_end, twin.clip_slots[0].clip.pitch_coarse) == (2, 2)
+
+
+def test_a_clip_whose_file_is_missing_is_not_offered_for_importing_again(empty, wav):
+    empty.apply(step("add_clip", "3-Audio/@1", file=wav))
+    card = empty.card
+    Path(wav).unlink()
+    assert "Prise é.wav is missing" in empty.refused(step("copy", "3-Audio/@1", to="3-Audio/slot 1"))
+    assert empty.card["id"] == card["id"]
+
+
+@pytest.mark.parametrize("verb", ["copy", "move"])
+def test_unwarped_audio_lands_on_no_clip_however_fast_the_automated_tempo_is_there(empty, wav, monkeypatch, verb):
+    empty.apply(*(step("add_clip", f"3-Audio/@{bar}", file=wav) for bar in (1, 11)))
+    empty.world.node(empty.song.master_track.mixer_device.song_tempo).automated = True
+    duplicate = Track.duplicate_clip_to_arrangement
+
+    def at_the_highest_tempo(track, clip, time):
+        if track.overlapping(time, time + clip.length * 999 / 60 - 1e-9):
+            track.world.crash("An Arrangement clip was duplicated onto another")
+        return duplicate(track, clip, time)
+
+    monkeypatch.setattr(Track, "duplicate_clip_to_arrangement", at_the_highest_tempo)
+    reverts(empty, step(verb, "3-Audio/@1", to="3-Audio/@9"))
+    assert spans(empty.track("3-Audio"))[-2:] == [(32, 40), (40, 48)]
+
+
+@pytest.mark.parametrize(("verb", "mark"), [("copy", 1), ("delete", -1)])
+def test_a_whole_track_comes_or_goes_with_a_timeline_of_its_clips(studio, verb, mark):
+    expected = [[*span, mark] for span in spans(studio.track("Bass"))]
+    studio.apply(step(verb, "Bass"))
+    (row,) = studio.changes[0]["timeline"]["rows"]
+    assert [span[:3] for span in row["spans"]] == expected

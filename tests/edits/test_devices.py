@@ -432,3 +432,18 @@ def test_a_real_set_takes_a_low_cut_on_every_track(open_studio):
     studio = open_studio(shared("sets/Broom Bap.als"))
     studio.round_trip(add("*", "EQ Eight", reuse=True, low_cut="120 Hz"))
     assert all("120 Hz" in low_cuts(track) for track in studio.song.tracks)
+
+
+def test_undo_brings_a_deleted_track_back_armed_though_a_new_instrument_took_the_arming(open_studio):
+    studio = open_studio(renames_join_undo=True)
+    studio.apply(step("set", "Vocal", arm=True))
+    studio.apply(step("add_track", name="New", instrument="Drift"), step("delete", "Vocal"))
+    studio.song.undo()
+    assert studio.track("Vocal").arm
+
+
+def test_a_sample_goes_on_a_pad_of_a_kit_that_the_same_plan_loads(studio):
+    kit = step("add_track", name="Beat", instrument="909 kit")
+    assert "Step 2" in studio.refused(kit, add("Beat/C4", "zzzz"))
+    studio.round_trip(kit, add("Beat/C4", "snare sample"))
+    assert "Snare" in studio.track("Beat").devices[0].drum_pads[72].name

@@ -168,3 +168,19 @@ def test_an_input_that_the_user_set_to_main_is_never_chosen_back(studio):
     studio.world.set.tracks[6].input_target = "Main"
     studio.apply(step("set", "Vocal", input="Drums"))
     assert (studio.changes[0]["irreversible"], studio.card["can_revert"]) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("kind", "routing", "reason"),
+    [
+        ("midi", {"input": "Vocal"}, "takes MIDI, and Vocal gives none"),
+        ("midi", {"input": "Resampling"}, "not one of its choices"),
+        ("audio", {"input": "Silent"}, "Silent gives no audio"),
+        ("audio", {"output": "Silent"}, "Silent cannot take the output"),
+        ("audio", {"output": "Nowhere"}, "not one of its choices"),
+    ],
+)
+def test_a_routing_that_a_new_track_cannot_have_is_rejected_before_anything_runs(studio, kind, routing, reason):
+    steps = [step("add_track", name="Silent"), step("add_track", name="New", kind=kind, **routing)]
+    assert reason in studio.refused(*steps)
+    assert studio.card is None

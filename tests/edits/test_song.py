@@ -157,3 +157,12 @@ def test_show_is_refused_while_recording(studio):
     studio.song.record_mode = True
     studio.until(lambda: studio.song.is_playing)
     assert "Stop recording first" in studio.refused(step("show", "Lead"))
+
+
+def test_a_scene_takes_a_meter_and_gives_it_up_again(studio):
+    scene = studio.song.scenes[1]
+    fail_each_write(studio, step("set", "scene 2", meter="6/8"))
+    assert (scene.time_signature_numerator, scene.time_signature_denominator) == (6, 8)
+    assert "meter cannot be written" in studio.apply(step("arrange", sections=["scene 2 4"], start=40))
+    assert "6/8 → off" in studio.round_trip(step("set", "scene 2", meter="off"))
+    assert not scene.time_signature_enabled

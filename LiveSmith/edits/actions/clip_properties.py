@@ -31,13 +31,17 @@ from ..clips.shapes import (
 )
 from ..clips.timeline import row_of
 from ..permissions import Risk, scope_of
-from ..properties import SWITCH, Codec, assign, bounded, choice, plain, prop, write
+from ..properties import SWITCH, Codec, assign, bounded, choice, plain, prop, set_values, write
 from ..tracks import require_thawed, track_of
 from .song import LAUNCH_GRIDS
 
 UNITY = 0.4
 """The raw clip gain of 0 dB."""
 GAINS = (-60, 24)
+_WARPED = "warped"
+"""Planned on an unmeasured clip: how an earlier step has set its warp switch."""
+_NO_LOOP = 'Unwarped audio cannot loop. Put "warp": true before this.'
+_OFF = ("false", "off", "no", "0")
 Shaper = Callable[[Node, Shape, Value], Shape]
 
 plain("mute", "muted", SWITCH, Kind.CLIP)
@@ -76,16 +80,18 @@ def _describe(clip: Node, shape: Shape) -> str:
     return text + (f" for {format_length(shape.beats, clip.root.meter)}" if timed else "")
 
 
+def _seconds(clip: Node) -> float:
+    """The length of its file."""
+    live = clip.live if clip.exists else clip.planned.get("original")
+    return math.inf if live is None else float(live.sample_length / live.sample_rate)
+
+
 def change_shape(clip: Node, name: str, shape: Shape) -> Change:
     old, text, row = shape_of(clip), f"{address(clip)} {name}", row_of(clip)
     require_thawed(clip)
     if shape.end - shape.start < SLIVER:
         raise SetError("That would leave the clip with no length.")
-    if (
-        in_seconds(clip)
-        and clip.exists
-        and shape.end > (seconds := clip.live.sample_length / clip.live.sample_rate) + 1e-6
-    ):
+    if in_seconds(clip) and shape.end > (seconds := _seconds(clip)) + 1e-6:
         raise SetError(f"Unwarped audio ends with its file, at {seconds:.3f} s. Set warp and looping to go further.")
     before, after = _describe(clip, old), _describe(clip, shape)
     if clip.collection == "arrangement" and shape != old:
@@ -115,7 +121,13 @@ def change_shape(clip: Node, name: str, shape: Shape) -> Change:
 def _shaping(name: str, hint: str = "") -> Callable[[Shaper], Shaper]:
     def register(wanted: Shaper) -> Shaper:
         @prop(name, Kind.CLIP, hint=hint)
-        def plan(clip: Node, value: Value) -> list[Change]:
+        async def plan(clip: Node, value: Value) -> list[Change]:
+            if UNMEASURED in clip.planned and name in ("loop", "looping") and fold(str(value)) not in _OFF:
+                if _WARPED not in clip.planned:
+                    # Live may or may not warp a file, and only warped audio loops.
+                    return await set_values(clip, {"warp": True, name: value})
+                if not clip.planned[_WARPED]:
+                    raise SetError(_NO_LOOP)
             if name == "length" and clip.collection == "arrangement" and UNMEASURED in clip.planned:
                 _reserve(clip, parse_length(str(value), clip.root.meter))
             return [change_shape(clip, name, wanted(clip, shape_of(clip), value))]
@@ -135,12 +147,16 @@ def _reserve(clip: Node, beats: float) -> None:
 
 def _require_warped(clip: Node) -> None:
     if in_seconds(clip):
-        raise SetError('Unwarped audio cannot loop. Put "warp": true before this.')
+        raise SetError(_NO_LOOP)
 
 
 @_shaping("length", "bars; in the Arrangement its extent")
 def _length(clip: Node, shape: Shape, value: Value) -> Shape:
-    return sized(clip, shape, parse_length(str(value), clip.root.meter))
+    beats = parse_length(str(value), clip.root.meter)
+    if clip.is_new and clip.exists and in_seconds(clip):
+        # The preview could not know that it would come unwarped, and so end with its file.
+        beats = min(beats, (_seconds(clip) - shape.start) * shape.scale)
+    return sized(clip, shape, beats)
 
 
 @_shaping("looping")
@@ -182,6 +198,7 @@ def _start(clip: Node, shape: Shape, value: Value) -> Shape:
 def warp(clip: Node, value: Value) -> list[Change]:
     _require_audio(clip)
     on, timed = truth(value), clip.collection == "arrangement"
+    clip.planned[_WARPED] = on
     if UNMEASURED in clip.planned:
         raise NotYet(clip)
     was = clip.get("warping")

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from ...host.tasks import next_tick
 from ...liveset.fingerprint import dependents
 from ...liveset.names import listing, tidy
-from ...liveset.nodes import Kind, Node, Role, SetError
+from ...liveset.nodes import Kind, Node, Role, SetError, alive
 from ..action import action
-from ..change import Change
+from ..change import Change, Journal
 from ..clips.drawing import whole_tracks
 from ..deletion import delete, deleter, destroy
 from ..draft import Draft
@@ -43,7 +44,18 @@ async def _track(draft: Draft, track: Node) -> list[Change]:
     warning = f"These tracks send to it or are routed with it: {listing(linked, 6)}." if linked else ""
     timeline = await whole_tracks([track, *family], Mark.REMOVED)
     change = await destroy(draft, track, lambda: delete_track(track), warning)
-    change.timeline = timeline
+    change.timeline, remove = timeline, change.run
+    armed = [each.live for each in (track, *family) if each.exists and each.live.can_be_armed and each.live.arm]
+
+    async def run(journal: Journal) -> None:
+        # An instrument that the plan added may have taken the arming, and Undo brings a track back as it was deleted.
+        for live in armed:
+            if alive(live) and not live.arm:
+                live.arm = True
+                await next_tick()
+        await remove(journal)
+
+    change.run = run
     for member in family:
         draft.remove(member)
     return [change]
