@@ -184,3 +184,7 @@ def test_a_routing_that_a_new_track_cannot_have_is_rejected_before_anything_runs
     steps = [step("add_track", name="Silent"), step("add_track", name="New", kind=kind, **routing)]
     assert reason in studio.refused(*steps)
     assert studio.card is None
+
+
+def test_arming_is_taken_back_wherever_a_plan_that_adds_an_instrument_fails(studio):
+    fail_each_write(studio, step("set", "Vocal", arm=True), step("add_track", name="New", instrument="Drift"))

@@ -166,3 +166,20 @@ def test_a_scene_takes_a_meter_and_gives_it_up_again(studio):
     assert "meter cannot be written" in studio.apply(step("arrange", sections=["scene 2 4"], start=40))
     assert "6/8 → off" in studio.round_trip(step("set", "scene 2", meter="off"))
     assert not scene.time_signature_enabled
+
+
+def test_the_playhead_goes_to_a_locator_by_its_name(studio):
+    studio.apply(step("seek", to="Drop"))
+    assert studio.song.current_song_time == 64
+
+
+def test_notes_follow_a_scale_that_the_same_plan_sets(studio):
+    clip = step("add_clip", "Bass/slot 1", notes="1| D3/4")
+    studio.apply(
+        clip, step("set", "song", scale="D major"), step("edit_notes", "Bass/slot 1", script="transpose +2 degrees")
+    )
+    assert studio.notes(studio.track("Bass").clip_slots[0].clip) == [(66, 0, 1)]
+
+
+def test_asking_to_freeze_as_a_property_gives_the_shortcut(studio):
+    assert "Cmd+Alt+Shift+F" in studio.refused(step("set", "Bass", freeze=True))

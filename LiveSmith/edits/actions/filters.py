@@ -59,7 +59,11 @@ def _register(name: str, kind: str, hint: str) -> None:
         if device.live.class_name.startswith("AutoFilter"):
             shape, frequency = (find(device, each, Kind.PARAMETER) for each in ("Filter Type", "Frequency"))
             return [set_parameter(shape, kind), set_parameter(frequency, value)]
-        return [set_parameter(find(device, kind, Kind.PARAMETER), value)]
+        try:
+            frequency = find(device, kind, Kind.PARAMETER)
+        except SetError as error:
+            raise SetError(f"Add an EQ Eight for that, or name one of this device's parameters. {error}") from error
+        return [set_parameter(frequency, value)]
 
 
 for _name, (_kind, _hint) in _NAMES.items():

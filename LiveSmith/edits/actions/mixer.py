@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ...host.tasks import next_tick
 from ...liveset.describe import CROSSFADE, MONITORING
 from ...liveset.envelopes import parameters_within
 from ...liveset.fingerprint import setting
@@ -52,9 +53,13 @@ def arm(track: Node, value: Value) -> list[Change]:
             track.live.arm = state
             await confirm(lambda: track.live.arm == state, "Live did not take the value.")
 
+    async def put_back() -> None:
+        await next_tick()  # A write may still be on its way.
+        await put(was)
+
     async def run(journal: Journal) -> None:
         if on != was:
-            journal.undo(lambda: put(was), lambda: track.live.arm)
+            journal.undo(put_back, lambda: track.live.arm)
         await put(on)
 
     change = assign(

@@ -17,6 +17,7 @@ from ..change import Change
 from ..draft import Draft
 from ..notes import adopt, change_notes, read_notes
 from ..permissions import Risk, Scope
+from ..tracks import require_thawed
 
 
 def midi_clips(draft: Draft, texts: list[str]) -> list[Node]:
@@ -25,9 +26,8 @@ def midi_clips(draft: Draft, texts: list[str]) -> list[Node]:
     midi = [clip for clip in clips if clip.track and clip.track.role is Role.MIDI]
     if not midi:
         raise SetError(f"{title(clips[0])} is an audio clip, which has no notes.")
-    for track in {clip.track for clip in midi}:
-        if track and track.exists and track.live.is_frozen:
-            raise SetError(f"{title(track)} is frozen. The user must unfreeze it first.")
+    for clip in midi:
+        require_thawed(clip)
     return midi
 
 

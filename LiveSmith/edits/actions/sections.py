@@ -37,16 +37,12 @@ _SECTION = re.compile(
 
 def _range(draft: Draft, text: str) -> tuple[float, float]:
     """Two positions, or a locator for the section that it begins."""
-    song, word = draft.song, fold(text)
-    cues = song.children("locators")
-    if not word.startswith("locator ") and word.partition("#")[0] not in [
-        fold(c.name) for c in cues if not c.name.isdigit()
-    ]:
-        start, end = parse_range(word.removeprefix("@"), song)
+    cues, cue = draft.song.children("locators"), locators.named_locator(draft, text)
+    if cue is None:
+        start, end = parse_range(fold(text).removeprefix("@"), draft.song)
         if start < 0 or end > LAST_BEAT:
             raise SetError(f'"{text}" is outside the Arrangement, which starts at bar 1.')
         return start, end
-    cue = draft.find(f"locator {word.removeprefix('locator ')}", Kind.LOCATOR)
     if cue is cues[-1]:
         raise SetError(f"No locator follows {title(cue)}, so give the range in bars, such as 9-17.")
     return cue.get("time"), cues[cues.index(cue) + 1].get("time")
@@ -125,7 +121,7 @@ class Split:
     bar: str
 
     async def plan(self, draft: Draft) -> list[Change]:
-        song, time = draft.song, draft.position(self.bar)
+        song, time = draft.song, locators.time_of(draft, self.bar)
         named = draft.targets(self.at, Kind.CLIP, Kind.TRACK)
         edit = Rearrangement(song, draft.step)
         for track in await _measured(list(dict.fromkeys(map(track_of, named))), time, time + SLIVER):
@@ -278,7 +274,7 @@ class Arrange:
     start: str = "1"
 
     async def plan(self, draft: Draft) -> list[Change]:
-        song, start = draft.song, draft.position(self.start)
+        song, start = draft.song, locators.time_of(draft, self.start)
         sections: list[_Section] = []
         for text in self.sections:
             sections.append(_section(draft, text, sections[-1].end if sections else start))

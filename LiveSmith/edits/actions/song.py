@@ -84,11 +84,11 @@ def _root_name(root: int) -> str:
     return pitch_name(root + 24)[:-1]
 
 
-def _scale_name(word: str) -> str:
-    names = [str(name) for name, _ in Live.Song.get_all_scales_ordered()]
+def _scale(word: str) -> tuple[str, tuple[int, ...]]:
+    names = {str(name): tuple(intervals) for name, intervals in Live.Song.get_all_scales_ordered()}
     wanted = re.findall(r"[\w#]+", _SCALE_WORDS.get(word, word))
     if found := [name for name in names if re.findall(r"[\w#]+", fold(name)) == wanted]:
-        return found[0]
+        return found[0], names[found[0]]
     raise SetError(f'Live has no scale "{word}". It has: {listing(names, len(names))}.')
 
 
@@ -104,7 +104,7 @@ def scale(song: Node, value: Value) -> list[Change]:
         if match := re.fullmatch(rf"({_ROOT})(?: (.+)|(m|min|maj))?", word):
             values["root_note"], word = _root(match[1]), match[2] or match[3]
         if word:
-            values["scale_name"] = _scale_name(word)
+            values["scale_name"], song.planned["scale_intervals"] = _scale(word)
     return [_together(song, "Scale", values, _scale_text)]
 
 

@@ -12,6 +12,7 @@ from ...music.time import bar_length
 from ..action import action
 from ..arguments import Value, truth
 from ..change import Change, Journal, confirm
+from ..clips.locators import time_of
 from ..draft import Draft
 from ..permissions import Risk, members
 from ..properties import prop
@@ -56,7 +57,7 @@ async def _seek(song: Node, time: float) -> None:
 
 @action(
     "play",
-    "starts the song (start: a bar), or launches the Session clips or scene in at.",
+    "starts the song (start: a bar or locator), or launches the Session clips or scene in at.",
     scopes=(),
     risk=Risk.PROTECTED,
     reshapes=False,
@@ -74,7 +75,7 @@ class Play:
 
     def _song(self, draft: Draft) -> Change:
         song = draft.song
-        time = draft.position(self.start) if self.start else None
+        time = time_of(draft, self.start) if self.start else None
 
         async def run(journal: Journal) -> str:
             live, marker = song.live, song.live.start_time
@@ -189,13 +190,13 @@ def back_to_arrangement(node: Node, value: Value) -> list[Change]:
     return [_transport(node, "Back to Arrangement" + ("" if node.kind is Kind.SONG else f" on {title(node)}"), run)]
 
 
-@action("seek", "moves the playhead to a bar.", scopes=(), risk=Risk.PROTECTED, topic="view", reshapes=False)
+@action("seek", "moves the playhead to a bar or locator.", scopes=(), risk=Risk.PROTECTED, topic="view", reshapes=False)
 @dataclass(frozen=True)
 class Seek:
     to: str
 
     async def plan(self, draft: Draft) -> list[Change]:
-        song, time = draft.song, draft.position(self.to)
+        song, time = draft.song, time_of(draft, self.to)
 
         async def run(journal: Journal) -> None:
             live = song.live

@@ -11,8 +11,9 @@ from ..change import Change
 from ..devices.rehearsal import expect
 from ..devices.signal import is_simpler
 from ..draft import Draft
+from ..limits import advice
 from ..permissions import ALL_SCOPES, Risk
-from ..properties import set_values
+from ..properties import PROPERTIES, set_values
 
 
 @action(
@@ -37,13 +38,17 @@ class Set:
             raise SetError('Give at least one property, such as "volume": "-6 dB".')
         changes = []
         for node in draft.targets(self.at):
-            if any(fold(key) == "sample" for key in self.values) and _holds_sample(node):
-                raise SetError(f'Load a sample with add_device, at "{address(node)}" and with the sample as its name.')
+            for key in self.values:
+                _redirect(node, fold(key))
             expect(node, self.values)
             changes += await set_values(node, self.values)
             await breathe()
         return changes
 
 
-def _holds_sample(node: Node) -> bool:
-    return node.kind is Kind.PAD or (node.kind is Kind.DEVICE and is_simpler(node))
+def _redirect(node: Node, key: str) -> None:
+    """For what sounds like a property, but is another action or is not open to scripts."""
+    if key == "sample" and (node.kind is Kind.PAD or (node.kind is Kind.DEVICE and is_simpler(node))):
+        raise SetError(f'Load a sample with add_device, at "{address(node)}" and with the sample as its name.')
+    if node.kind is Kind.TRACK and key not in PROPERTIES[node.kind] and (way := advice(key)):
+        raise SetError(way)

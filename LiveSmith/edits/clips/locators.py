@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...host.tasks import next_tick
-from ...liveset.names import bar
+from ...liveset.names import bar, fold
 from ...liveset.nodes import Kind, Node, Role, SetError, read_set
 from ...liveset.outline import is_recording
 from ..change import Journal, confirm
@@ -37,6 +37,19 @@ class Relocation:
 
 def locator_at(song: Node, time: float) -> Node | None:
     return next((cue for cue in song.children("locators") if abs(cue.get("time") - time) < NEAR), None)
+
+
+def named_locator(draft: Draft, text: str) -> Node | None:
+    """A number alone is a bar, even if a locator has it for a name."""
+    word, names = fold(text), [fold(cue.name) for cue in draft.song.children("locators") if not cue.name.isdigit()]
+    if word.startswith("locator ") or word.partition("#")[0] in names:
+        return draft.find(f"locator {word.removeprefix('locator ')}", Kind.LOCATOR)
+    return None
+
+
+def time_of(draft: Draft, text: str) -> float:
+    """A position, or a locator."""
+    return float(cue.get("time")) if (cue := named_locator(draft, text)) else draft.position(text)
 
 
 def name_place(draft: Draft, time: float, name: str) -> Relocation:
