@@ -14,12 +14,24 @@ from pathlib import Path
 from .harness import LIVE_SMITH, ApiError, Harness, launch, script_folder
 from .host.process import quiet_environment
 from .host.systems import HOSTS
-from .lom import EDITIONS, VERSIONS, Crash
+from .lom import EDITIONS, VERSIONS, Crash, Quirks
 from .lom.versions import parse_version
 from .page.commands import Commands
 from .page.server import SetPage
 from .relay import MODEL, Relay
 from .sets import SetError
+
+
+def _quirk(text: str) -> tuple[str, object]:
+    name, _, value = text.replace("-", "_").partition("=")
+    defaults = vars(Quirks())
+    if name not in defaults:
+        raise argparse.ArgumentTypeError(f"There is no quirk {name!r}. Choose from {', '.join(defaults)}.")
+    if not isinstance(defaults[name], bool):
+        return name, type(defaults[name])(text.partition("=")[2])
+    if value.lower() not in ("", "true", "false"):
+        raise argparse.ArgumentTypeError(f"Write {name} or {name}=false.")
+    return name, value.lower() != "false"
 
 
 def _options(arguments: list[str] | None) -> argparse.Namespace:
@@ -31,6 +43,7 @@ def _options(arguments: list[str] | None) -> argparse.Namespace:
     add("--live", default="12.4", metavar="VERSION", help=f"{', '.join(VERSIONS)} (default: %(default)s)")
     add("--edition", default="suite", choices=EDITIONS, help="default: %(default)s")
     add("--host", default="full", choices=list(HOSTS), help="full is macOS, lean the worst plausible Windows")
+    add("--quirk", type=_quirk, action="append", default=[], metavar="NAME[=VALUE]", help="such as any_thread")
     add("--relay", type=Path, metavar="DIR", help="be the model yourself: requests and replies are files in DIR")
     add("--data", type=Path, metavar="DIR", help="Live Smith's data folder (default: under ~/.fake-live)")
     add("--no-browser", action="store_true", help="print the addresses and open nothing")
@@ -68,6 +81,7 @@ def _start(options: argparse.Namespace, stack: ExitStack) -> tuple[Harness, SetP
         edition=options.edition,
         env=_environment(options.no_browser),
         pace="wall",
+        **dict(options.quirk),
     )
     live = stack.enter_context(running)
     page = stack.enter_context(closing(SetPage(Commands(live, options.set))))

@@ -6,15 +6,17 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .framework import framework_modules
 from .host.application import Application, Pace, SetFile
+from .host.heap import Heap
 from .host.interpreter import Interpreter
-from .host.process import Heap, overlaid, quiet_environment
+from .host.process import overlaid, quiet_environment
 from .host.systems import HOSTS
 from .host.wire import Exchange
 from .lom import World
@@ -175,6 +177,7 @@ def launch(
     edition: str = "suite",
     env: Mapping[str, str | None] | None = None,
     pace: Pace = "real",
+    without: Collection[str] = (),
     **quirks: Any,
 ) -> Iterator[Harness]:
     """Start a simulated Live on this thread, and put the process back as it was afterwards. See docs/simulator.md."""
@@ -183,8 +186,9 @@ def launch(
     folder = None if script is None else script_folder(script)
     world = World(version=version, edition=edition, **quirks)
     provided = {**world.modules, **framework_modules()}
+    system = replace(HOSTS[host], missing=HOSTS[host].missing.union(without))
     with ExitStack() as stack:
-        live = Harness(world, HOSTS[host], pace, stack.enter_context(Heap()))
+        live = Harness(world, system, pace, stack.enter_context(Heap(world)))
         live.open_set(set_file)
         live.data_dir = Path(
             data_dir or stack.enter_context(tempfile.TemporaryDirectory("", "fake-live-", ignore_cleanup_errors=True))

@@ -82,6 +82,10 @@ def exponential(low: float, high: float, text: Text = digits) -> Curve:
     return Curve(0, 1, lambda v: low * math.pow(high / low, v), lambda x: math.log(x / low, high / low), text)
 
 
+def decades(low: float, high: float, text: Text) -> Curve:
+    return Curve(math.log10(low), math.log10(high), lambda v: math.pow(10, v), math.log10, text)
+
+
 def power(low: float, high: float, exponent: float, text: Text = digits) -> Curve:
     span = high - low
     return Curve(

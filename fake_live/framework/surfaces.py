@@ -44,6 +44,7 @@ class _Surface:
         return self.__schedule
 
     def schedule_message(self, delay_in_ticks: int, callback: Callable[..., object], parameter: object = None) -> None:
+        self._c_instance.song()  # The host notes a call from another thread.
         self.__schedule.add_call(delay_in_ticks, callback if parameter is None else partial(callback, parameter))
 
     def update_display(self) -> None:

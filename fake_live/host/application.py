@@ -15,7 +15,8 @@ from typing import Any, Literal, TypeVar
 
 from ..lom import World
 from ..sets import default_set, demo_set, load_als
-from .process import Heap, hold_gil
+from .heap import Heap
+from .process import hold_gil
 from .systems import Host
 
 T = TypeVar("T")
@@ -44,12 +45,14 @@ class Slot:
         self._live, self._number = live, number
 
     def song(self) -> Any:
+        self._live.world.notice_thread("c_instance.song")
         return self._live.world.song
 
     def log_message(self, message: str) -> None:
         self._live.log.append(message)
 
     def show_message(self, message: str) -> None:
+        self._live.world.notice_thread("c_instance.show_message")
         self._live.messages.append(message)
 
     def handle(self) -> int:
@@ -189,6 +192,7 @@ class Application:
             self._call(slot.surface, "build_midi_map", slot.handle())
 
     def _wait(self, seconds: float) -> None:
+        self._heap.hide_new()
         if self.pace != "fast":
             self._taken_by_threads = hold_gil(seconds)
         woke, self._woke = self._woke, perf_counter()

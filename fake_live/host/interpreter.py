@@ -19,11 +19,13 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import cache, partial
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
+from inspect import ismodule
 from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from .process import overlaid
+from .stdlib import needs
 from .systems import Host
 
 _USERS_OF_MISSING_MODULES = frozenset(
@@ -120,11 +122,18 @@ class Interpreter:
         top = name.partition(".")[0]
         if top in self._homes or self._is_on_own_path(top):
             return self._import_own(name)
-        if top in self._host.missing or not (top in sys.stdlib_module_names or top in self._provided):
+        if not (top in sys.stdlib_module_names or top in self._provided):
             raise _missing(top)
+        self._require(name)
         if top in _USERS_OF_MISSING_MODULES:
             return self._copy(name)
         return self._views.get(name) or importlib.import_module(name)
+
+    def _require(self, name: str) -> None:
+        """Refuse a standard module that the host lacks, or that is built on one that it lacks."""
+        top = name.partition(".")[0]
+        if top in sys.stdlib_module_names and (lacking := needs(name) & self._host.missing):
+            raise _missing(top if top in lacking else min(lacking, key=len))
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         """The import system's hook, which claims the script's modules."""
@@ -160,6 +169,9 @@ class Interpreter:
             for child in getattr(module, "__all__", ()) if "*" in fromlist else fromlist:
                 if not hasattr(module, child):
                     self._import_if_present(f"{module.__name__}.{child}")
+                elif module.__name__.partition(".")[0] in sys.stdlib_module_names:
+                    member = getattr(module, child)  # Some packages import a member only when it is asked for.
+                    self._require(member.__name__ if ismodule(member) else getattr(member, "__module__", None) or "")
         return module
 
     def _import_if_present(self, name: str) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import gc
 import operator
 import os
 import sys
@@ -21,7 +20,6 @@ if sys.platform == "win32":
 else:
     _sleep, _UNITS = ctypes.PyDLL(None).usleep, 1_000_000
 _LONGEST_SLEEP = 0.5
-_GARBAGE_BLOCKS = 1_000_000
 
 
 def hold_gil(seconds: float) -> float:
@@ -60,25 +58,3 @@ def quiet_environment() -> dict[str, str | None]:
         "LIVESMITH_LOCAL_SERVERS": "",
         "BROWSER": "cmd /c rem" if os.name == "nt" else "true",
     }
-
-
-class Heap:
-    """Hides the simulator's objects from the garbage collector, since Live's own are not Python's to scan."""
-
-    _collect_above = _GARBAGE_BLOCKS
-
-    def __enter__(self) -> Heap:
-        self._was_frozen = gc.get_freeze_count() > 0
-        return self
-
-    def hide_all(self) -> None:
-        gc.freeze()
-
-    def __exit__(self, *_: object) -> None:
-        if self._was_frozen:
-            return
-        gc.unfreeze()
-        # Launches that follow one another would hide each other's garbage for good, and collecting every time is slow.
-        if sys.getallocatedblocks() > Heap._collect_above:
-            gc.collect()
-            Heap._collect_above = sys.getallocatedblocks() + _GARBAGE_BLOCKS

@@ -23,7 +23,8 @@ class AudioFile(NamedTuple):
 
     @property
     def seconds(self) -> float:
-        return self.frames / self.rate
+        """A Set keeps no rate for a file that Live has never found."""
+        return self.frames / self.rate if self.rate else 0.0
 
 
 def read_audio(path: str) -> AudioFile:

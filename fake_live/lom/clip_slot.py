@@ -65,21 +65,19 @@ class ClipSlot(Node):
     def fire(self, length: float | None = None, quantization: int | None = None, legato: bool = False) -> None:
         track = self.parent
         require(length is None or not self.clip, "Can only pass record_length to empty slots")
-        if legato:
-            raise self.world.missing("ClipSlot.fire with force_legato")
         if not self.clip and (track.armed or track.implicitly_armed):
             track.player.queue(self, quantization, length or inf)
         else:
-            self.launch(quantization)
+            self.launch(quantization, legato)
 
-    def launch(self, quantization: int | None = None) -> None:
+    def launch(self, quantization: int | None = None, legato: bool = False) -> None:
         """As a scene does it, which never starts a recording."""
         for member in self.members():
-            member.launch(quantization)
+            member.launch(quantization, legato)
         if quantization is None and self.clip and self.clip.launch_quantization:
             quantization = self.clip.launch_quantization - 1
         if not self.is_group_slot and (self.clip or self.has_stop_button):
-            self.parent.player.queue(self, quantization)
+            self.parent.player.queue(self, quantization, legato=legato or bool(self.clip and self.clip.legato))
 
     def stop(self) -> None:
         self.parent.stop_all_clips(True)

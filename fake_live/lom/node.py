@@ -34,10 +34,17 @@ class Node:
     world: World
     parent: Any
     dead = False
+    lasting = True
+    """False for what each read makes anew."""
     life: Life | None = None
 
     def __init__(self, parent: Any, **state: Any) -> None:
         self.__dict__.update(state, parent=parent, world=parent.world)
+        self.ask_to_hide()
+
+    def ask_to_hide(self) -> None:
+        if self.lasting:
+            self.world.unhidden.append(self)
 
     def __init_subclass__(cls) -> None:
         for group in ("transient", "unrecorded"):
@@ -106,6 +113,7 @@ class Node:
             skipped = (*node.transient, "life", "dead")
             twin.__dict__.update((name, value) for name, value in vars(node).items() if name not in skipped)
         for twin in twins.values():
+            twin.ask_to_hide()
             for name, value in vars(twin).items():
                 if isinstance(value, Node):
                     twin.__dict__[name] = twins.get(id(value), value)
@@ -137,6 +145,7 @@ class Life:
     def __init__(self, node: Node) -> None:
         self.node: Node | None = node
         self.world = world = node.world
+        node.ask_to_hide()
         self.address = world.free_addresses.pop() if world.free_addresses else next(world.new_addresses)
 
 

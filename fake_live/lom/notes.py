@@ -8,6 +8,7 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from .arguments import checked
+from .collector import hide
 from .errors import require, within
 from .values import f32, provides
 
@@ -36,9 +37,8 @@ def stored(note: Note, note_id: int) -> Note:
     """Times lose their last digits, so that a script which compares without a tolerance fails here too."""
     pitch, start, duration, velocity, mute, probability, deviation, release, expression, _ = note
     start, duration = round(float(start), 9), round(float(duration), 9)
-    return Note(
-        pitch, start, duration, f32(velocity), mute, f32(probability), f32(deviation), f32(release), expression, note_id
-    )
+    extras = f32(probability), f32(deviation), f32(release), expression
+    return hide(Note(pitch, start, duration, f32(velocity), mute, *extras, note_id))
 
 
 def numbered(notes: Iterable[Note]) -> tuple[Note, ...]:
@@ -61,7 +61,7 @@ def merged(old: Iterable[Note], new: list[Note]) -> tuple[Note, ...]:
     for index, (note, following) in enumerate(pairwise(notes)):
         if note.pitch == following.pitch and note.end > following.start + _TOUCHING and ids & {note.id, following.id}:
             notes[index] = note._replace(duration=round(following.start - note.start, 9))
-    return tuple(notes)
+    return hide(tuple(notes))
 
 
 @provides("Clip.MidiNoteSpecification")

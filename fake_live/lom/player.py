@@ -21,6 +21,8 @@ class Launch:
     wait: float
     record: float | None = None
     """How many beats to record."""
+    legato: bool = False
+    """Carry on from where the clip before it had got to."""
 
 
 class Player:
@@ -31,13 +33,15 @@ class Player:
         self.take: Take | None = None
         self.started = self.played = 0.0
 
-    def queue(self, slot: ClipSlot | None, quantization: int | None, record: float | None = None) -> None:
+    def queue(
+        self, slot: ClipSlot | None, quantization: int | None, record: float | None = None, legato: bool = False
+    ) -> None:
         """Nothing shows until the next tick."""
         song = self.track.world.set
         grid = song.launch_grid(song.clip_trigger_quantization if quantization is None else quantization)
 
         def trigger() -> None:
-            self.launch = Launch(slot, song.wait_for(grid), record)
+            self.launch = Launch(slot, song.wait_for(grid), record, legato)
             if slot and (slot.clip or record):
                 song.start_for_launch()
 
@@ -62,7 +66,7 @@ class Player:
             self.take = Take(self.track, time, launch.record)
             slot.clip = self.take.clip(slot)
         was_playing, self.slot = self.slot, slot if slot and slot.clip and not slot.dead else None
-        self.started, self.played = time, 0.0
+        self.started, self.played = time, self.played if launch.legato and was_playing else 0.0
         if self.slot or was_playing or self.track.arrangement_clips:
             self.track.overridden = True
 

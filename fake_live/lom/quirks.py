@@ -23,6 +23,8 @@ class Quirks:
     """Arming and monitoring read back at once."""
     auto_arm: bool = True
     """A track arms itself, and disarms the others, when it gets its first instrument."""
+    default_track_effect: str = ""
+    """An audio effect, such as "Utility", that the user's default tracks hold, so that no new track is empty."""
     only_leading_hash: bool = False
     """Only a `#` that begins a track's new name becomes its number, so "F# Bass" stays as written."""
     note_lists: bool = False

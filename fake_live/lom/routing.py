@@ -22,6 +22,7 @@ _CHANNELS = {"Ext. In": _JACKS, "Ext. Out": _JACKS, "All Ins": _MIDI_CHANNELS, "
 class _Choice(Node):
     """An entry of a chooser. Two are equal when they stand for the same thing."""
 
+    lasting = False
     target: Target
     display_name: str
 

@@ -71,11 +71,9 @@ class Scene(Coloured):
 
     def fire(self, legato: bool, select: bool) -> None:
         song = self.parent
-        if legato:
-            raise self.world.missing("Scene.fire with force_legato")
         self.world.later(lambda: self.put("wait", song.wait_for(song.launch_grid(song.clip_trigger_quantization))))
         for slot in self.clip_slots:
-            slot.launch()
+            slot.launch(legato=legato)
         if select:
             song.view.selected_scene = self
 

@@ -47,6 +47,9 @@ class Song(Transport, DataStore):
     canonical_parent = tuning_system = None
     exclusive_arm = exclusive_solo = select_on_launch = True
     can_capture_midi = False
+    is_ableton_link_enabled = is_ableton_link_start_stop_sync_enabled = tempo_follower_enabled = property(
+        lambda _: False
+    )
 
     name: str = ""
     file_path: str = ""
@@ -120,6 +123,8 @@ class Song(Transport, DataStore):
             group = self.tracks[index].group_track
         index = _room(self.tracks, -1 if index is None else index, self.world.edition.tracks, "track")
         track = self.add_track(kind, index, group_track=group)
+        if effect := self.world.quirks.default_track_effect:
+            track.insert_device(effect, -1)
         track.arm_itself()
         return self._introduce(track)
 
@@ -184,6 +189,17 @@ class Song(Transport, DataStore):
         twin = _at(self.scenes, index).copy(self)
         below = _room(self.scenes, index + 1, self.world.edition.scenes, "scene")
         self.view.selected_scene = self._insert_scene(below, twin, like=index)
+
+    def capture_and_insert_scene(self, but_selected: int) -> None:
+        """The copies take over from the playing clips, with no gap."""
+        require(len(self.scenes) < self.world.edition.scenes, "Couldn't create scene")
+        row = self.scenes.index(self.view.selected_scene) + 1
+        self.create_scene(row)
+        for track in self.tracks:
+            slot, target = track.player.slot, track.clip_slots[row]
+            if slot and slot.clip and not (but_selected and track is self.view.selected_track):
+                target.clip = slot.clip.copy(target)
+                target.launch(0, legato=True)
 
     def delete_scene(self, index: int) -> None:
         scene = _at(self.scenes, index)

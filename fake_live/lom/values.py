@@ -83,6 +83,11 @@ class GrowingVector(Vector):
 
     __slots__ = ()
 
+    def __init__(self) -> None:
+        if type(self).__module__ != "Base":
+            super().__init__()
+        self._items, self._wrap = tuple, lambda item: item
+
     def append(self, value: Any) -> None:
         self.extend((value,))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -65,6 +65,8 @@ class World:
         self.moved: dict[int, Node] = {}
         self.settling: list[tuple[Node, str, Any]] = []
         self._later: list[tuple[float, Callable[[], object]]] = []
+        self.unhidden: deque[Node] = deque(maxlen=0)
+        """Nodes for a host to hide from the garbage collector. Without a host, none is kept."""
         self.free_addresses: list[int] = []
         self.new_addresses = count(0x6000_0000_0000, 0x40)
 
@@ -193,9 +195,14 @@ class World:
     def admit(self, call: str) -> None:
         if self.crashed:
             raise self.crashed
-        if get_ident() != self.thread and not self.quirks.any_thread:
-            self.off_thread.append(call)
+        if self.notice_thread(call):
             raise RuntimeError(f"{call} was used off Live's thread")
+
+    def notice_thread(self, call: str) -> bool:
+        """Whether this is the wrong thread, which is noted. Alone, it suits calls that published scripts survive."""
+        if wrong := get_ident() != self.thread and not self.quirks.any_thread:
+            self.off_thread.append(call)
+        return wrong
 
     def enter(self, call: str) -> None:
         if self.crashed or get_ident() != self.thread:

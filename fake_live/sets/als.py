@@ -87,7 +87,6 @@ def _song(document: Element, file: Path) -> SavedSet:
     main = child(document, "MainTrack", "MasterTrack")
     mixer = child(main, "DeviceChain/Mixer")
     numerator, denominator = _meter(number(mixer, "TimeSignature/Manual"))
-    loop_start = number(document, "Transport/LoopStart")
     scale = text(document, "ScaleInformation/Name", "Major")
     elements, scenes = list(child(document, "Tracks")), tuple(map(_scene, child(document, "Scenes")))
     return SavedSet(
@@ -98,7 +97,7 @@ def _song(document: Element, file: Path) -> SavedSet:
             "file_path": str(file),
             "name": file.stem,
             "tempo": f32(number(mixer, "Tempo/Manual")),
-            "brace": (loop_start, loop_start + number(document, "Transport/LoopLength")),
+            "brace": (number(document, "Transport/LoopStart"), number(document, "Transport/LoopLength")),
             "signature_numerator": numerator,
             "signature_denominator": denominator,
             "root_note": int(

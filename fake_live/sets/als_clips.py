@@ -7,10 +7,11 @@ from ..devices.curves import VOLUME, to_decibels
 from ..devices.presets import Setting
 from ..lom import f32
 from ..lom.audio_files import AudioFile
+from ..lom.envelopes import Point
 from ..lom.notes import Note, numbered
 from .als_devices import read_sample
 from .als_xml import child, children, flag, number, properties, text, to_number
-from .saved import Points, SavedClip
+from .saved import SavedClip, SavedEnvelope
 
 _METER = "TimeSignature/TimeSignatures/RemoteableTimeSignature/"
 _CLIP: dict[str, tuple[str, type]] = {
@@ -32,6 +33,8 @@ _AUDIO: dict[str, tuple[str, type]] = {
 }
 _GAIN_ABOVE_FADER = 18
 """A clip's gain follows the mixer's law, this many dB higher."""
+_CURVE = ("CurveControl1X", "CurveControl1Y", "CurveControl2X", "CurveControl2Y")
+_STRAIGHT = (0.5,) * 4
 _BEFORE_TIME = -63072000
 """Every envelope opens with an event here, which holds the value before its first point."""
 
@@ -41,13 +44,20 @@ def read_colour(element: Element) -> dict[str, int]:
     return {"color_index": index} if index >= 0 else {}
 
 
-def read_envelopes(elements: list[Element]) -> Iterator[tuple[str, Points]]:
+def read_envelopes(elements: list[Element]) -> Iterator[tuple[str, SavedEnvelope]]:
     """Each target that has points, with their values in the file's units."""
     for envelope in elements:
-        events = (event.attrib for event in children(envelope, "Automation/Events"))
-        points = tuple((float(each["Time"]), to_number(each["Value"])) for each in events)
-        if points := tuple(point for point in points if point[0] > _BEFORE_TIME):
-            yield text(envelope, "EnvelopeTarget/PointeeId"), points
+        points: list[Point] = []
+        curves = {}
+        for event in children(envelope, "Automation/Events"):
+            time, value = float(event.attrib["Time"]), to_number(event.attrib["Value"])
+            if points and event.tag != "FloatEvent":  # A switch or a chooser holds its value until the next event.
+                points.append((time, points[-1][1]))
+            points.append((time, value))
+            if (curve := tuple(float(event.get(name, 0.5)) for name in _CURVE)) != _STRAIGHT:
+                curves[time] = curve
+        if timed := tuple(point for point in points if point[0] > _BEFORE_TIME):
+            yield text(envelope, "EnvelopeTarget/PointeeId"), SavedEnvelope(timed, curves)
 
 
 def read_clip(element: Element, settings: Mapping[str, Setting], in_arrangement: bool) -> SavedClip:
@@ -56,12 +66,13 @@ def read_clip(element: Element, settings: Mapping[str, Setting], in_arrangement:
     if in_arrangement:
         state["span"] = number(element, "CurrentStart"), number(element, "CurrentEnd")
     visible, hidden = {}, []
-    for target, points in read_envelopes(children(element, "Envelopes/Envelopes")):
+    for target, envelope in read_envelopes(children(element, "Envelopes/Envelopes")):
         if target in settings and not in_arrangement:
             control = settings[target].control
-            visible[target] = tuple((time, control.curve.raw(control.from_file(value))) for time, value in points)
+            points = tuple((time, control.curve.raw(control.from_file(value))) for time, value in envelope.points)
+            visible[target] = envelope._replace(points=points)
         else:
-            hidden.append((target, points))
+            hidden.append((target, envelope))
     if hidden:
         state["hidden_envelopes"] = tuple(hidden)
     return SavedClip(state, visible, text(element, "GrooveSettings/GrooveId"))

@@ -9,7 +9,7 @@ from ..lom.audio_files import AudioFile
 from ..lom.notes import Note, numbered
 from ..lom.track import Kind
 from .default import effect_return
-from .saved import SavedClip, SavedSet, SavedTrack
+from .saved import SavedClip, SavedEnvelope, SavedSet, SavedTrack
 
 _TEMPO = 122.0
 _SECTIONS = (("Intro", 0, 16), ("Verse", 16, 48), ("Break", 48, 64), ("Drop", 64, 112), ("Outro", 112, 128))
@@ -94,7 +94,7 @@ def _synths() -> tuple[SavedTrack, ...]:
     cutoff = replace(synth.settings[1], target=_FILTER)
     synth = replace(synth, settings=(synth.settings[0], cutoff, *synth.settings[2:]))
     sweep = ((0.0, cutoff.control.curve.raw(300)), (_PHRASE, cutoff.control.curve.raw(5000)))
-    swell = replace(_chords("Swell", ((0, 4),)), envelopes={_FILTER: sweep})
+    swell = replace(_chords("Swell", ((0, 4),)), envelopes={_FILTER: SavedEnvelope(sweep)})
     pad = _track(Kind.MIDI, "Pad", 22, -14, synth, **{"break": swell, "drop": held})
     hook = _midi("Hook", (Note(pitch, start, length, 96.0) for pitch, start, length in _TUNE))
     lead = _track(Kind.MIDI, "Lead", 24, -11, preset("Drift", "Square Lead", {"Osc 1 Wave": "Rectangle"}), drop=hook)

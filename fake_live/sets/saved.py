@@ -6,7 +6,7 @@ serves any number of Worlds.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..devices.compressor import Compressor
 from ..devices.device import Device, make_device
@@ -14,20 +14,24 @@ from ..devices.parameter import Parameter
 from ..devices.presets import Preset, Setting
 from ..lom import World
 from ..lom.audio_clip import AudioClip
-from ..lom.envelopes import Envelope
+from ..lom.envelopes import Envelope, Point
 from ..lom.groove import Groove
 from ..lom.midi_clip import MidiClip
 from ..lom.track import Kind
 from ..lom.values import f32
 
 State = Mapping[str, Any]
-Points = tuple[tuple[float, float], ...]
+
+
+class SavedEnvelope(NamedTuple):
+    points: tuple[Point, ...]
+    curves: Mapping[float, tuple[float, ...]] = {}
 
 
 @dataclass(frozen=True)
 class SavedClip:
     state: State
-    envelopes: Mapping[str, Points] = field(default_factory=dict)
+    envelopes: Mapping[str, SavedEnvelope] = field(default_factory=dict)
     """Raw values, by the `target` of a Setting on the same track."""
     groove: str | None = None
 
@@ -138,8 +142,13 @@ def _fill_clips(track: Any, saved: SavedTrack, grooves: Mapping[str | None, Groo
             made.groove = grooves[source.groove]
         if source.envelopes:
             made.envelopes = tuple(
-                Envelope(made, parameter=_parameter(track, target), points=tuple((t, f32(v)) for t, v in points))
-                for target, points in source.envelopes.items()
+                Envelope(
+                    made,
+                    parameter=_parameter(track, target),
+                    points=tuple((time, f32(value)) for time, value in points),
+                    curves=dict(curves),
+                )
+                for target, (points, curves) in source.envelopes.items()
             )
         return made
 

@@ -68,3 +68,18 @@ def test_a_v2_surface_has_properties_and_owns_its_components(tmp_path):
     with fake_live.launch(script=write_script(tmp_path, "Modern", MODERN)) as live:
         assert (live.messages, live.errors) == (["Live 12"], [])
     assert live.script.seen == [120]
+
+
+def test_scheduling_from_another_thread_works_and_is_noted(live):
+    seen = []
+    live.beside(lambda: live.slots[0].surface.schedule_message(0, seen.append, "ran"))
+    assert live.until(lambda: seen) == ["ran"]
+    assert live.world.off_thread == ["c_instance.song"]
+
+
+def test_scheduled_work_stops_when_update_display_skips_the_base(live):
+    surface, seen = live.slots[0].surface, []
+    surface.update_display = lambda: None
+    surface.schedule_message(0, seen.append, "ran")
+    live.tick(30)
+    assert seen == []

@@ -149,6 +149,18 @@ def test_the_set_is_hidden_from_the_garbage_collector(live):
     assert not any(thing is song for thing in gc.get_objects())
 
 
+def test_what_the_set_gains_is_hidden_too_until_live_quits_but_not_the_scripts_objects(script):
+    with fake_live.launch(script=script, pace="fast") as live:
+        track, own = live.song.create_midi_track(-1), [[]]
+        clip = track.clip_slots[0].create_clip(4)
+        clip.add_new_notes((live.world.module.Clip.MidiNoteSpecification(60, 0, 1),))
+        nodes = [live.world.node(each) for each in (track, clip, track.insert_device("Drift").parameters[1])]
+        live.tick()
+        assert not any(map(gc.is_tracked, [*nodes, vars(nodes[2]), nodes[1].notes, *nodes[1].notes]))
+        assert any(thing is own for thing in gc.get_objects())
+    assert all(map(gc.is_tracked, [*nodes, *map(vars, nodes)]))
+
+
 @pytest.mark.parametrize(("name", "repair"), [("My Script", "rename the folder"), ("", "holds its __init__")])
 def test_a_folder_that_live_would_not_list_is_refused(tmp_path, name, repair):
     with (

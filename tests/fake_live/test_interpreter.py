@@ -60,6 +60,23 @@ def test_standard_modules_do_not_hand_on_what_is_missing(lean):
         lean("from xml.etree import ElementTree; ElementTree.fromstring('<a/>')")
 
 
+@pytest.mark.parametrize(
+    ("source", "lacking"),
+    [
+        ("import statistics", "decimal"),
+        ("from fractions import Fraction", "decimal"),
+        ("import importlib.metadata", "csv"),
+        ("from concurrent.futures import ProcessPoolExecutor", "multiprocessing"),
+        ("import concurrent.futures.process", "multiprocessing"),
+    ],
+)
+def test_a_standard_module_that_is_built_on_a_missing_one_is_missing_too(script, source, lacking):
+    with fake_live.launch(script=script, without=("decimal", "csv")) as live:
+        live.script.run("import json, logging, random, socket, subprocess, tempfile, uuid, http.client, email.message")
+        with pytest.raises(ModuleNotFoundError, match=lacking):
+            live.script.run(source)
+
+
 def test_the_full_host_has_them(full):
     assert full("import asyncio, ctypes, http.client; result = http.client.HTTPSConnection.default_port") == 443
     assert full("import xml.etree.ElementTree as tree; result = tree.fromstring('<a/>').tag") == "a"

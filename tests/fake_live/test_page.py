@@ -139,3 +139,21 @@ def test_a_bad_set_gets_one_line(tmp_path):
     ended = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", check=False)
     assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (1, "", 1)
     assert "Song.als" in ended.stderr
+
+
+def test_the_command_line_hosts_a_plain_class_with_a_quirk(tmp_path, capfd):
+    source = """
+        import Live
+
+        class create_instance:
+            def __init__(self, c_instance):
+                clip = c_instance.song().create_midi_track(-1).clip_slots[0].create_clip(4.0)
+                c_instance.log_message(str(list(clip.add_new_notes([Live.Clip.MidiNoteSpecification(60, 0, 1)]))))
+
+            def __getattr__(self, name):
+                return lambda *_: None
+    """
+    with child_live("--script", write_script(tmp_path, source=source), "--quirk", "note_lists") as live:
+        live.process.send_signal(signal.SIGINT)
+        assert live.process.wait(10) == 0
+    assert capfd.readouterr().err == "[1]\n"

@@ -1,6 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 import fake_live
+from fake_live.devices.presets import preset
+from fake_live.lom.track import Kind
+from fake_live.sets import default_set
+from fake_live.sets.saved import SavedTrack
 from LiveSmith.host import probes
 from LiveSmith.host.probes import PROBES, refusal, run_probes, trial
 from tests.loop import Loop
@@ -49,7 +55,7 @@ def test_the_simulator_passes_every_probe_and_is_left_as_it_was(version, edition
 
 def test_the_other_side_of_conflicting_reports_passes_and_is_named():
     quirks = {"split_keeps_tail": True, "renames_join_undo": True, "prompt_arming": True, "undo_pairs_stay_apart": True}
-    with fake_live.launch(script=None, pace="fast", **quirks) as live:
+    with fake_live.launch(script=None, pace="fast", imports_warped=True, **quirks) as live:
         results = finish(live, start(live))
     assert all(result.ok for result in results.values())
     assert results["Overwriting in the Arrangement"].detail.endswith("saw [(0.0, 4.0), (4.0, 8.0), (8.0, 16.0)].")
@@ -112,6 +118,22 @@ def test_only_an_empty_stopped_set_is_probed(live, work, cause):
     assert cause in refusal(live.song)
     assert list(finish(live, start(live))) == ["The remaining probes"]
     assert live.world.snapshot() == before
+
+
+def test_the_devices_of_an_untouched_default_set_are_allowed_and_kept():
+    template = replace(default_set, tracks=(SavedTrack(Kind.MIDI, devices=(preset("Drift"),)),))
+    with fake_live.launch(template, script=None, pace="fast", default_track_effect="Utility") as live:
+        before = surroundings(live)
+        assert [result.ok for result in finish(live, start(live)).values()] == [True] * len(PROBES)
+        assert surroundings(live) == before
+
+
+def test_a_hot_swap_in_progress_never_receives_a_load(live, monkeypatch):
+    only(monkeypatch, "Loading from the browser")
+    live.world.module.Application.get_application().browser.hotswap_target = live.song.return_tracks[0].devices[0]
+    before = surroundings(live)
+    assert "Hot-Swap is on" in finish(live, start(live))["Loading from the browser"].detail
+    assert surroundings(live) == before
 
 
 def test_a_saved_set_is_refused(live):

@@ -6,10 +6,12 @@ import importlib
 from dataclasses import dataclass
 from typing import Any
 
-from . import arrangement, devices, notes, objects, undo
+from . import arrangement, audio, browser, devices, notes, objects, undo
 from .trial import Probe, Trial
 
-PROBES: tuple[Probe, ...] = (*objects.PROBES, *undo.PROBES, *notes.PROBES, *arrangement.PROBES, *devices.PROBES)
+PROBES: tuple[Probe, ...] = tuple(
+    probe for part in (objects, undo, notes, arrangement, audio, devices, browser) for probe in part.PROBES
+)
 
 
 @dataclass(frozen=True)
@@ -22,21 +24,30 @@ class ProbeResult:
 
 def refusal(song: Any) -> str | None:
     """Why the probes may not run here, if so. They edit the Set and call Undo, so it must hold nobody's work."""
+    return _refusal(song, _template(song))
+
+
+def _template(song: Any) -> list[Any]:
+    """Devices are nobody's work while there is nothing to undo: they came with the user's default Set."""
+    return [] if song.can_undo else [device for track in song.tracks for device in track.devices]
+
+
+def _refusal(song: Any, template: list[Any]) -> str | None:
     if song.file_path:
         reason = "This Set has been saved"
     elif song.is_playing or song.record_mode or song.session_record:
         return "Live is playing or set to record. Stop it, and run the probes again."
     elif len(song.cue_points):
         reason = "This Set has locators"
-    elif used := next((track for track in song.tracks if _holds_work(track)), None):
+    elif used := next((track for track in song.tracks if _holds_work(track, template)), None):
         reason = f"The track “{used.name}” has clips or devices"
     else:
         return None
-    return f"{reason}. The probes need an empty, unsaved Set: choose File > New Live Set, and delete what it holds."
+    return f"{reason}. The probes need an empty, unsaved Set: choose File > New Live Set, and delete any clips."
 
 
-def _holds_work(track: Any) -> bool:
-    if len(track.devices):
+def _holds_work(track: Any, template: list[Any]) -> bool:
+    if any(device not in template for device in track.devices):
         return True
     if track.is_foldable:
         return False
@@ -50,8 +61,10 @@ async def run_probes(song: Any) -> list[ProbeResult]:
     application = live.Application.get_application()
     version = (application.get_major_version(), application.get_minor_version(), application.get_bugfix_version())
     results: list[ProbeResult] = []
+    template = _template(song)
     for probe in PROBES:
-        if reason := "The Set was closed." if song == None else refusal(song):  # noqa: E711 (it equals None once closed)
+        closed = song == None  # noqa: E711 (it equals None once closed)
+        if reason := "The Set was closed." if closed else _refusal(song, template):
             return [*results, ProbeResult("The remaining probes", False, f"Not run. {reason}")]
         if version < probe.since:
             results.append(ProbeResult(probe.name, None, f"Needs Live {'.'.join(map(str, probe.since))}."))

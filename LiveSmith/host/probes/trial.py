@@ -62,9 +62,9 @@ class Trial:
             seen = "none"
         self.differences.append(f"{what}: expected {'an error' if kind is Exception else kind.__name__}, saw {seen}.")
 
-    async def expect_soon(self, what: str, expected: object, read: Callable[[], object]) -> None:
-        await until(lambda: _same(expected, read(), 1e-6), PATIENCE)
-        self.expect(what, expected, read())
+    async def expect_soon(self, what: str, expected: object, read: Callable[[], object], within: float = 1e-6) -> None:
+        await until(lambda: _same(expected, read(), within), PATIENCE)
+        self.expect(what, expected, read(), within)
 
     def keep(self, owner: Any, *names: str) -> None:
         """Have these properties put back afterwards."""
@@ -79,6 +79,10 @@ class Trial:
             track.delete_device(0)
         await next_tick()
         return track
+
+    def remove(self, track: Any) -> None:
+        if track in (tracks := list(self.song.tracks)):
+            self.song.delete_track(tracks.index(track))
 
     async def clip(self, length: float = 4.0) -> tuple[Any, Any]:
         """A scratch track, and a Session clip on it."""
@@ -120,8 +124,7 @@ class Trial:
         if self.tidy is not None:
             await self._noting_errors("Cleaning up", self.tidy())
         for track in reversed(self._tracks):
-            if track in (tracks := list(self.song.tracks)):
-                self.song.delete_track(tracks.index(track))
+            self.remove(track)
         for owner, name, value in reversed(self._kept):
             if getattr(owner, name) != value:
                 setattr(owner, name, value)

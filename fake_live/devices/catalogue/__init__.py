@@ -2,6 +2,7 @@
 
 from .. import curves
 from .audio_effects import AUDIO_EFFECTS
+from .colour_effects import COLOUR_EFFECTS
 from .controls import Control, Model, Role, Version, count
 from .instruments import INSTRUMENTS
 from .midi_effects import MIDI_EFFECTS
@@ -17,22 +18,18 @@ RACKS = (
     Model("Audio Effect Rack", "AudioEffectGroupDevice", Role.AUDIO_EFFECT, (*MACROS, CHAIN_SELECTOR)),
     Model("MIDI Effect Rack", "MidiEffectGroupDevice", Role.MIDI_EFFECT, (*MACROS, CHAIN_SELECTOR)),
 )
-MODELS = (*INSTRUMENTS, *AUDIO_EFFECTS, *MIDI_EFFECTS, *RACKS)
+MODELS = (*INSTRUMENTS, *AUDIO_EFFECTS, *COLOUR_EFFECTS, *MIDI_EFFECTS, *RACKS)
 
 _NAMES_ONLY = {
     Role.INSTRUMENT: {
         "Collision": "Collision", "InstrumentImpulse": "Impulse", "LoungeLizard": "Electric",
-        "MultiSampler": "Sampler", "ProxyInstrumentDevice": "External Instrument", "StringStudio": "Tension",
+        "ProxyInstrumentDevice": "External Instrument", "StringStudio": "Tension",
     },
     Role.MIDI_EFFECT: {"MidiCcControl": "CC Control", "MidiNoteLength": "Note Length", "MidiRandom": "Random"},
     Role.AUDIO_EFFECT: {
-        "AutoShift": "Auto Shift", "BeatRepeat": "Beat Repeat", "Cabinet": "Cabinet", "Corpus": "Corpus",
-        "Erosion": "Erosion", "FilterDelay": "Filter Delay", "GrainDelay": "Grain Delay",
-        "Looper": "Looper", "MultibandDynamics": "Multiband Dynamics", "Overdrive": "Overdrive", "Pedal": "Pedal",
-        "PhaserNew": "Phaser-Flanger", "ProxyAudioEffectDevice": "External Audio Effect", "Redux2": "Redux",
-        "Resonator": "Resonators", "Roar": "Roar", "Shifter": "Shifter", "Spectral": "Spectral Time",
-        "SpectrumAnalyzer": "Spectrum", "Transmute": "Spectral Resonator", "Tube": "Dynamic Tube", "Tuner": "Tuner",
-        "Vinyl": "Vinyl Distortion", "Vocoder": "Vocoder",
+        "AutoShift": "Auto Shift", "Corpus": "Corpus", "Looper": "Looper", "Resonator": "Resonators",
+        "ProxyAudioEffectDevice": "External Audio Effect", "Shifter": "Shifter", "Spectral": "Spectral Time",
+        "Transmute": "Spectral Resonator", "Vinyl": "Vinyl Distortion", "Vocoder": "Vocoder",
     },
 }  # fmt: skip
 UNMODELLED = tuple(Model(name, tag, role) for role, names in _NAMES_ONLY.items() for tag, name in names.items())

@@ -31,6 +31,7 @@ from .controls import (
     pan,
     stepped,
     switch,
+    trim,
 )
 
 _effect = partial(Model, role=Role.AUDIO_EFFECT)
@@ -48,14 +49,14 @@ _RATIO = Curve(
 _UTILITY_GAIN = Curve(-1, 1, lambda v: 35 * v if v > -1 else SILENCE, lambda x: max(x / 35, -1), curves.level)
 _UTILITY_WIDTH = Curve(0, 2, lambda v: 100 * v * v, lambda x: math.sqrt(x / 100), curves.percent)
 _OUTPUT = "Output Gain|Output"
-_SIDECHAIN = (
+SIDECHAIN = (
     switch("S/C On", False, "SideChain/OnOff"),
     gain("S/C Gain", curves.fader(24), 0, "SideChain/RoutedInput/Volume"),
     amount("S/C Mix", 100, "SideChain/DryWet"),
 )
 
 
-def _mix(default: float = 100, saved: str = "DryWet") -> Control:
+def mix(default: float = 100, saved: str = "DryWet") -> Control:
     return amount("Dry/Wet", default, saved)
 
 
@@ -115,12 +116,12 @@ _TONE = (
         choice("Slope", "24|48", 1, "Slope"),
     )),
     _effect("Channel EQ", "ChannelEq", controls=(
-        switch("Highpass On"),
-        normalised(db("Low Gain", -15, 15)),
-        normalised(db("Mid Gain", -12, 12)),
-        hz("Mid Freq", 120, 7500, 1500),
-        normalised(db("High Gain", -15, 15)),
-        normalised(db("Gain|Output", -12, 12)),
+        switch("Highpass On", False, "HighpassOn"),
+        trim("Low Gain", 15, "LowShelfGain"),
+        trim("Mid Gain", 12, "MidGain"),
+        hz("Mid Freq", 120, 7500, 1500, "MidFrequency"),
+        trim("High Gain", 15, "HighShelfGain"),
+        trim("Gain|Output", 12, "Gain"),
     )),
     _effect("Auto Filter", "AutoFilter", until=(12, 2), controls=(
         choice("Filter Type", FILTER_TYPES, 0, "FilterType"),
@@ -136,17 +137,18 @@ _TONE = (
         hz("LFO Frequency", 0.01, 10, 0.11, "Lfo/Frequency"),
         choice("LFO Sync", "Free|Sync", 0, "Lfo/RateType"),
         stepped("LFO Sync Rate", RATES, 4, "Lfo/BeatRate"),
-        *_SIDECHAIN,
+        *SIDECHAIN,
     )),
     _effect("Auto Filter", "AutoFilter2", since=(12, 2), controls=(
-        hz("Frequency", 20, 20000, 10000),
-        amount("Resonance"),
-        amount("Filter Morph"),
-        choice("Filter Type", "Low-pass|High-pass|Band-pass|Notch|Morph|DJ|Comb|Resampling|Notch + LP|Vowel"),
-        amount("Drive"),
-        amount("LFO Amount"),
-        hz("LFO Freq", 0.1, 20, 1),
-        _mix(saved=""),
+        hz("Frequency", 20, 20000, 10000, "Filter_Frequency"),
+        amount("Resonance", 0, "Filter_Resonance"),
+        amount("Filter Morph", 0, "Filter_Morph"),
+        choice("Filter Type", "Low-pass|High-pass|Band-pass|Notch|Morph|DJ|Comb|Resampling|Notch + LP|Vowel",
+               0, "Filter_Type"),
+        amount("Drive", 0, "Filter_Drive"),
+        amount("LFO Amount", 0, "Lfo_Amount"),
+        hz("LFO Freq", 0.1, 60, 1, "Lfo_Frequency"),
+        mix(),
     )),
     _effect("Saturator", "Saturator", controls=(
         normalised(db("Drive", -36, 36, 0, "PreDrive")),
@@ -158,7 +160,7 @@ _TONE = (
         amount("Color Width", 30, "ColorWidth"),
         normalised(db("Color Amt Hi", -24, 24, 0, "ColorDepth")),
         normalised(db("Output", -36, 0, 0, "PostDrive")),
-        _mix(),
+        mix(),
     )),
     _effect("Drum Buss", "DrumBuss", edition="standard", controls=(
         switch("Compressor On", False, "EnableCompression"),
@@ -173,14 +175,14 @@ _TONE = (
         switch("Boom Audition", False, "BoomAudition"),
         gain("Trim", curves.SEND, 0, "InputTrim"),
         gain(_OUTPUT, curves.linear(-40, 3, curves.decibels, raw=(0, 1)), 0, "OutputGain"),
-        _mix(),
+        mix(),
     )),
     _effect("Amp", "Amp", edition="suite", controls=(
         choice("Amp Type", "Clean|Boost|Blues|Rock|Lead|Heavy|Bass", 0, "AmpType"),
         *(normalised(number(name, 0, 10, 5, name)) for name in ("Bass", "Middle", "Treble", "Presence", "Gain")),
         normalised(number("Volume", 0, 10, 9, "Volume")),
         switch("Dual Mono", False, "DualMono"),
-        _mix(),
+        mix(),
     )),
     _effect("Utility", "StereoGain", controls=(
         switch("Left Inv", False, "PhaseInvertL"),
@@ -207,14 +209,14 @@ _DYNAMICS = (
         switch("Auto Release On/Off", False, "AutoReleaseControlOnOff"),
         db(_OUTPUT, -36, 36, 0, "Gain"),
         switch("Makeup", False, "GainCompensation"),
-        _mix(),
+        mix(),
         choice("Model", "Peak|RMS|Expand", 1, "Model"),
         choice("Env Mode", "Lin|Log", 1, "LogEnvelope"),
         db("Knee", 0, 18, 6, "Knee"),
         choice("LookAhead", "0 ms|1 ms|10 ms", 0, "LookAhead"),
         switch("S/C Listen", False, "SideListen"),
         *_sidechain_eq("SideChainEq_"),
-        *_SIDECHAIN,
+        *SIDECHAIN,
     )),
     _effect("Glue Compressor", "GlueCompressor", edition="standard", controls=(
         db("Threshold", -40, 0, 0, "Threshold"),
@@ -223,9 +225,9 @@ _DYNAMICS = (
         stepped("Attack", ".01|.1|.3|1|3|10|30", 3, "Attack"),
         stepped("Ratio", "2|4|10", 1, "Ratio"),
         stepped("Release", ".1|.2|.4|.6|.8|1.2|A", 3, "Release"),
-        _mix(),
+        mix(),
         switch("Peak Clip In", False, "PeakClipIn"),
-        *_SIDECHAIN,
+        *SIDECHAIN,
         *_sidechain_eq("SideChainEq/"),
     )),
     _effect("Limiter", "Limiter", controls=(
@@ -238,15 +240,15 @@ _DYNAMICS = (
         switch("Maximize On", False, "Maximize"),
     )),
     _effect("Gate", "Gate", controls=(
-        gain("Threshold", VOLUME, -12),
-        ms("Attack", 0.02, 150, 3.5),
-        ms("Hold", 1, 1500, 10),
-        ms("Release", 0.1, 3000, 15),
-        db("Return", 0, 24, 3),
-        db("Floor", -75, 0, -40),
-        switch("FlipMode"),
-        choice("LookAhead", "0 ms|1.5 ms|10 ms", 1),
-        *_SIDECHAIN,
+        gain("Threshold", VOLUME, -12, "Threshold"),
+        Control("Attack", curves.linear(0.02, 150, curves.milliseconds), 3.5, "Attack"),
+        ms("Hold", 1, 1500, 10, "Hold"),
+        ms("Release", 0.1, 3000, 15, "Release"),
+        db("Return", 0, 24, 3, "Return"),
+        db("Floor", -75, 0, -40, "Gain"),
+        choice("FlipMode", "Normal|Flip", 0, "FlipMode"),
+        choice("LookAhead", "0 ms|1.5 ms|10 ms", 1, "LookAhead"),
+        *SIDECHAIN,
     )),
 )  # fmt: skip
 
@@ -270,7 +272,7 @@ _SPACE = (
         choice("Density", "Sparse|Low|Mid|High", 3, "RoomType"),
         gain("Reflect Level", curves.linear(-30, 6, curves.decibels, raw=(0, 1)), 0, "MixReflect"),
         gain("Diffuse Level", curves.linear(-30, 6, curves.decibels, raw=(0, 1)), 0, "MixDiffuse"),
-        _mix(55, "MixDirect"),
+        mix(55, "MixDirect"),
     )),
     _effect("Hybrid Reverb", "Hybrid", edition="suite", controls=(
         in_seconds(ms("P.Dly Time", 0, 4000, 10, "PreDelay_Time", exponent=3)),
@@ -278,7 +280,7 @@ _SPACE = (
         *(amount(name, 50, f"Algorithm_{name}") for name in ("Size", "Damping", "Modulation")),
         hz("EQ Low Freq", 20, 20000, 80, "Eq_LowBandFrequency"),
         hz("EQ High Freq", 20, 20000, 5000, "Eq_HighBandFrequency"),
-        _mix(50),
+        mix(50),
     )),
     _effect("Delay", "Delay", controls=(
         choice("Delay Mode", "Repitch|Fade|Jump", 0, "DelayLine_SmoothingMode"),
@@ -292,7 +294,7 @@ _SPACE = (
         normalised(number("Filter Width", 0.5, 9, 8, "Filter_Bandwidth")),
         hz("Mod Freq|LFO Freq", 0.01, 40, 0.5, "Modulation_Frequency"),
         amount("Dly < Mod|LFO > Delay", 0, "Modulation_AmountTime"),
-        _mix(50),
+        mix(50),
     )),
     _effect("Echo", "Echo", edition="suite", controls=(
         *_echo_lines(),
@@ -310,14 +312,14 @@ _SPACE = (
         amount("Dry Wet", 70, "DryWet"),
     )),
     _effect("Chorus-Ensemble", "Chorus2", controls=(
-        choice("Mode", "Classic|Ensemble|Vibrato"),
-        hz("Rate", 0.1, 15, 0.9),
-        amount("Amount", 50),
-        amount("Feedback"),
-        normalised(amount("Width", 100, high=200)),
-        amount("Warmth"),
-        gain("Gain|Output", curves.amplitude(6, 2)),
-        _mix(50, ""),
+        choice("Mode", "Classic|Ensemble|Vibrato", 0, "Mode"),
+        hz("Rate", 0.1, 15, 0.9, "Rate"),
+        amount("Amount", 50, "Amount"),
+        amount("Feedback", 0, "Feedback"),
+        normalised(amount("Width", 100, "Width", high=200)),
+        amount("Warmth", 0, "Warmth"),
+        gain("Gain|Output", curves.amplitude(6, 2), 0, "OutputGain"),
+        mix(50),
     )),
     _effect("Auto Pan", "AutoPan", until=(12, 3), controls=(
         choice("LFO Type", "Frequency|Beats", 0, "Lfo/RateType"),

@@ -29,7 +29,7 @@ class Control:
     curve: Curve
     default: float = 0
     saved: str = ""
-    """Its path under the device's element in a Set file, where a real file has confirmed it."""
+    """Its path under the device's element in a Set file, where real files or a survey of them have shown it."""
     from_file: Callable[[float], float] = float
     original: str = ""
     """Its original_name, where that is not its name."""
@@ -123,6 +123,11 @@ def normalised(control: Control) -> Control:
     """The same straight range behind a raw 0 to 1, as Live's newer devices have it."""
     old = control.curve
     return replace(control, curve=curves.linear(old.shown(old.low), old.shown(old.high), old.text, raw=(0, 1)))
+
+
+def trim(name: str, reach: float, saved: str) -> Control:
+    """A gain of so many dB either way."""
+    return normalised(gain(name, curves.linear(-reach, reach, curves.decibels), 0, saved))
 
 
 def in_seconds(control: Control) -> Control:

@@ -2,6 +2,7 @@
 
 Simpler, Drum Sampler, Wavetable, Drift, Analog and Meld follow dumps of Live 12.4, with curves fitted to five points.
 Operator's names follow Ableton's bank definitions and its ranges a real Set; its curves are approximations.
+Sampler has the parameters that it shares with Simpler.
 """
 
 from collections.abc import Iterator
@@ -110,36 +111,42 @@ def _drift_envelopes() -> Iterator[Control]:
         yield amount(f"Env {n} Sustain", 70 if n == 1 else 20)
 
 
+_SAMPLING = (
+    switch("Snap", False, "Player/Snap"),
+    amount("S Start", 0, "Player/LoopModulators/SampleStart"),
+    amount("S Length", 100, "Player/LoopModulators/SampleLength"),
+    switch("S Loop On", False, "Player/LoopModulators/LoopOn"),
+    amount("S Loop Length", 100, "Player/LoopModulators/LoopLength"),
+    choice("Glide Mode", "Off|Portamento|Glide", 0, "Globals/PortamentoMode"),
+    ms("Glide Time", 0.1, 10000, 50, "Globals/PortamentoTime"),
+    semitones("Transpose", 48, "Pitch/TransposeKey"),
+    number("Detune", -50, 50, 0, "Pitch/TransposeFine", " ct"),
+    db("Volume", -36, 36, -12, "VolumeAndPan/Volume"),
+    amount("Vol < Vel", 35, "VolumeAndPan/VolumeVelScale"),
+    pan("Pan", "VolumeAndPan/Panorama"),
+    *_envelope("Ve", "VolumeAndPan/Envelope/"),
+    ms("Fade In", 0, 2000, 0.1, "VolumeAndPan/OneShotEnvelope/FadeInTime", exponent=3),
+    choice("Trigger Mode", "Trigger|Gate", 0, "VolumeAndPan/OneShotEnvelope/SustainMode"),
+    ms("Fade Out", 0, 2000, 0.1, "VolumeAndPan/OneShotEnvelope/FadeOutTime", exponent=3),
+    switch("F On", True, "Filter/IsOn"),
+    choice("Filter Type", FILTER_TYPES, 0, _FILTER + "Type"),
+    choice("Filter Circuit - LP/HP", CIRCUITS, 0, _FILTER + "CircuitLpHp"),
+    choice("Filter Slope", "12 dB|24 dB", 1, _FILTER + "Slope"),
+    hz("Filter Freq", 30, 22000, 22000, _FILTER + "Freq"),
+    amount("Filter Res", 0, _FILTER + "Res", high=125),
+    db("Filter Drive", 0, 24, 0, _FILTER + "Drive"),
+    number("Fe < Env", -72, 72, 0, _FILTER + "Envelope/Amount"),
+    *_envelope("Fe", _FILTER + "Envelope/", level=False),
+    switch("L On", True, "Lfo/IsOn"),
+    hz("L Rate", 0.01, 30, 1, _LFO + "Frequency"),
+    stepped("L Sync Rate", RATES, 4, _LFO + "BeatRate"),
+)
+_SIMPLER_ONLY = ("Player/", "VolumeAndPan/OneShotEnvelope/", "Lfo/")
+
 INSTRUMENTS = (
-    _instrument("Simpler", "OriginalSimpler", controls=(
-        switch("Snap", False, "Player/Snap"),
-        amount("S Start", 0, "Player/LoopModulators/SampleStart"),
-        amount("S Length", 100, "Player/LoopModulators/SampleLength"),
-        switch("S Loop On", False, "Player/LoopModulators/LoopOn"),
-        amount("S Loop Length", 100, "Player/LoopModulators/LoopLength"),
-        choice("Glide Mode", "Off|Portamento|Glide", 0, "Globals/PortamentoMode"),
-        ms("Glide Time", 0.1, 10000, 50, "Globals/PortamentoTime"),
-        semitones("Transpose", 48, "Pitch/TransposeKey"),
-        number("Detune", -50, 50, 0, "Pitch/TransposeFine", " ct"),
-        db("Volume", -36, 36, -12, "VolumeAndPan/Volume"),
-        amount("Vol < Vel", 35, "VolumeAndPan/VolumeVelScale"),
-        pan("Pan", "VolumeAndPan/Panorama"),
-        *_envelope("Ve", "VolumeAndPan/Envelope/"),
-        ms("Fade In", 0, 2000, 0.1, "VolumeAndPan/OneShotEnvelope/FadeInTime", exponent=3),
-        choice("Trigger Mode", "Trigger|Gate", 0, "VolumeAndPan/OneShotEnvelope/SustainMode"),
-        ms("Fade Out", 0, 2000, 0.1, "VolumeAndPan/OneShotEnvelope/FadeOutTime", exponent=3),
-        switch("F On", True, "Filter/IsOn"),
-        choice("Filter Type", FILTER_TYPES, 0, _FILTER + "Type"),
-        choice("Filter Circuit - LP/HP", CIRCUITS, 0, _FILTER + "CircuitLpHp"),
-        choice("Filter Slope", "12 dB|24 dB", 1, _FILTER + "Slope"),
-        hz("Filter Freq", 30, 22000, 22000, _FILTER + "Freq"),
-        amount("Filter Res", 0, _FILTER + "Res", high=125),
-        db("Filter Drive", 0, 24, 0, _FILTER + "Drive"),
-        number("Fe < Env", -72, 72, 0, _FILTER + "Envelope/Amount"),
-        *_envelope("Fe", _FILTER + "Envelope/", level=False),
-        switch("L On", True, "Lfo/IsOn"),
-        hz("L Rate", 0.01, 30, 1, _LFO + "Frequency"),
-        stepped("L Sync Rate", RATES, 4, _LFO + "BeatRate"),
+    _instrument("Simpler", "OriginalSimpler", controls=_SAMPLING),
+    _instrument("Sampler", "MultiSampler", edition="suite", controls=tuple(
+        control for control in _SAMPLING if not control.saved.startswith(_SIMPLER_ONLY)
     )),
     _instrument("Drum Sampler", "DrumCell", controls=(
         semitones("Transpose", 48),

@@ -38,7 +38,7 @@ def test_only_exact_native_names_insert(midi, name):
 
 def test_a_real_device_outside_the_catalogue_is_not_simulated(midi):
     with pytest.raises(NotSimulated):
-        midi.insert_device("Roar")
+        midi.insert_device("Vocoder")
 
 
 def test_smaller_editions_lack_devices(start):

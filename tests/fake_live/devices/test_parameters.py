@@ -131,3 +131,26 @@ def test_every_curve_rises_inverts_and_holds_its_default(model):
         assert shown == sorted(shown) and all(map(curve.label, raws)), control.names
         assert [curve.raw(each) for each in shown] == pytest.approx(raws, abs=1e-4), control.names
         assert curve.shown(curve.raw(control.default)) == pytest.approx(control.default, rel=1e-3, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("device", "name", "raw", "text"),
+    [
+        ("Roar", "Tone Freq", 0.251930, "180 Hz"),
+        ("Roar", "Flt 1 Freq", 0.967697, "16.0 kHz"),
+        ("Roar", "Output", 0.8, "0.0 dB"),
+        ("Overdrive", "Filter Freq", 0.537244, "1.25 kHz"),
+        ("Overdrive", "Dry/Wet", 50, "50 %"),
+        ("Phaser-Flanger", "Flange Time", 0.607528, "2.50 ms"),
+        ("Phaser-Flanger", "Center Freq", 0.476824, "1.00 kHz"),
+        ("Multiband Dynamics", "Low-Mid Crossover", 2.079181, "120 Hz"),
+        ("Multiband Dynamics", "Release Time (Mid)", 2.301030, "200 ms"),
+        ("Dynamic Tube", "Release", 0.486154, "35.0 ms"),
+        ("Erosion", "Frequency", 0.708194, "5.45 kHz"),
+        ("Redux", "Bit Depth", 16, "16"),
+        ("Gate", "Attack", 3.5, "3.50 ms"),
+    ],
+)
+def test_a_new_device_has_the_raw_values_of_a_dump_of_live(audio, device, name, raw, text):
+    parameter = named(audio.insert_device(device).parameters, name)
+    assert (parameter.value, readout(parameter)) == (pytest.approx(raw, abs=1e-3), text)

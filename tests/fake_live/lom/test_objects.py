@@ -56,6 +56,9 @@ def test_vectors_are_not_lists(song, live):
     for cls in (live.Base.Vector, live.Clip.MidiNoteVector, live.Track.Track, live.Base.Text):
         with pytest.raises(RuntimeError, match="cannot be instantiated"):
             cls()
+    names = live.Base.StringVector()
+    names.append("Kick")
+    assert list(names) == ["Kick"]
 
 
 def test_a_vector_shifts_under_a_loop_that_changes_the_set(song):

@@ -261,3 +261,16 @@ def test_a_message_box_answers_with_a_button_and_show_message_needs_a_text(live)
     assert app.show_on_the_fly_message("Hello") == 0
     with pytest.raises(TypeError):
         app.show_message("Hello")
+
+
+@pytest.mark.parametrize("world", [{"default_track_effect": "Utility"}], indirect=True)
+def test_a_new_track_may_hold_the_users_default_device(song):
+    assert [device.name for device in song.create_audio_track(-1).devices] == ["Utility"]
+
+
+def test_a_dialog_has_unnamed_buttons_and_a_script_can_press_one(world, live):
+    application = live.Application.get_application()
+    world.application.open_dialog("Save changes?", 3)
+    assert (application.open_dialog_count, application.current_dialog_button_count) == (1, 3)
+    application.press_current_dialog_button(1)
+    assert (application.open_dialog_count, world.application.pressed) == (0, (("Save changes?", 1),))

@@ -131,8 +131,5 @@ def test_no_property_fails_by_accident(song, midi, audio, clip, sample, live):
         "average_process_usage",
         "peak_process_usage",
         "performance_impact",
-        "is_ableton_link_enabled",
-        "is_ableton_link_start_stop_sync_enabled",
-        "tempo_follower_enabled",
         "is_showing_chains",
     }

@@ -185,3 +185,23 @@ def test_session_record_takes_every_armed_track_even_an_implicit_one(song, midi,
     song.session_record = False
     tick(1.5)
     assert (song.session_record, midi.clip_slots[0].clip.length) == (False, 4)
+
+
+@pytest.mark.parametrize(("legato", "position"), [(False, 0), (True, 2)])
+def test_a_legato_launch_carries_on_from_the_clip_before(midi, clip, tick, legato, position):
+    slot = midi.clip_slots[1]
+    slot.create_clip(4)
+    clip.fire()
+    tick(1)
+    slot.fire(launch_quantization=0, force_legato=legato)
+    tick(0.001)
+    assert slot.clip.playing_position == pytest.approx(position, abs=0.01)
+
+
+def test_capturing_copies_what_plays_into_a_new_scene(song, midi, clip, tick):
+    clip.name = "Riff"
+    clip.fire()
+    tick()
+    song.capture_and_insert_scene()
+    tick()
+    assert (len(song.scenes), midi.playing_slot_index, midi.clip_slots[1].clip.name) == (4, 1, "Riff")

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from fake_live.devices.catalogue import MODELS
-from fake_live.lom import World
+from fake_live.lom import NotSimulated, World
 from fake_live.sets import SetError, als_xml, load_als
 from tests.fake_live.devices.lookup import named, names, readout
 from tests.shared_data import shared
@@ -107,10 +107,21 @@ def test_racks_load_with_pads_samples_and_macros(broom_bap):
     assert not all(parameter.is_enabled for parameter in operator.parameters)
 
 
-def test_devices_outside_the_catalogue_keep_the_files_values(broom_bap):
+def test_a_catalogued_device_loads_in_its_own_units(broom_bap):
     roar = broom_bap.tracks[16].devices[0]
-    assert (roar.class_name, roar.parameters[0].name) == ("Roar", "Device On")
-    assert all(each.min <= each.value <= each.max for each in roar.parameters)
+    assert [readout(named(roar.parameters, name)) for name in ("Tone Freq", "Drive")] == ["95.4 Hz", "4.6 dB"]
+
+
+def test_a_loop_that_starts_late_keeps_its_length():
+    song = opened(path_of("Max Test")).song
+    assert (song.loop_start, song.loop_length) == (8, 16)
+
+
+def test_devices_outside_the_catalogue_keep_the_files_values(broom_bap):
+    rack = named(broom_bap.tracks, "14-Beat That Bass").devices[0]
+    chorus = named(rack.chains[0].devices, "Chorus")
+    assert (chorus.parameters[0].name, len(chorus.parameters) > 5) == ("Device On", True)
+    assert all(each.min <= each.value <= each.max for each in chorus.parameters)
     shaper = broom_bap.tracks[5].devices[0]
     assert (shaper.name, shaper.class_name) == ("kHs Transient Shaper", "PluginDevice")
     assert "" not in names(shaper.parameters)
@@ -178,6 +189,31 @@ def test_a_live_11_session_clip_keeps_its_note_fields_and_envelope(tmp_path):
     assert (note.mute, note.probability, note.velocity_deviation, note.release_velocity) == (True, 0.5, -20, 10)
     assert clip.automation_envelope(track.mixer_device.volume).value_at_time(2) == pytest.approx(0.7)
     assert (song.signature_numerator, song.signature_denominator) == (6, 8)
+
+
+def with_envelope(tmp_path, parameter, events):
+    document = ElementTree.fromstring(xml_of("Max Test"))
+    target = document.find(f".//MidiTrack//Mixer/{parameter}/AutomationTarget").get("Id")
+    slot = re.sub("<Events>.*</Events>", f"<Events>{events}</Events>", CLIP.format(target=target))
+    document.find(".//MainSequencer/ClipSlotList")[0] = ElementTree.fromstring(slot)
+    (tmp_path / "Set.als").write_bytes(ElementTree.tostring(document))
+    return opened(tmp_path / "Set.als").song.tracks[0].clip_slots[0].clip.automation_envelopes[0]
+
+
+def test_a_switchs_envelope_steps_instead_of_sloping(tmp_path):
+    events = '<BoolEvent Time="-63072000" Value="true"/><BoolEvent Time="1" Value="false"/>'
+    envelope = with_envelope(tmp_path, "Speaker", events + '<BoolEvent Time="3" Value="true"/>')
+    assert [envelope.value_at_time(time) for time in (0.5, 2, 3.5)] == [1, 0, 1]
+
+
+def test_a_curved_envelope_is_not_read_as_straight(tmp_path):
+    curve = 'CurveControl1X="0" CurveControl1Y="1" CurveControl2X="0" CurveControl2Y="1"'
+    envelope = with_envelope(
+        tmp_path, "Pan", f'<FloatEvent Time="0" Value="-1" {curve}/><FloatEvent Time="4" Value="1"/>'
+    )
+    assert envelope.events_in_range(0, 4)[0].control_coefficients.y1 == 1
+    with pytest.raises(NotSimulated):
+        envelope.value_at_time(2)
 
 
 @pytest.mark.parametrize(
