@@ -46,6 +46,8 @@ class Connection:
     base_url: str
     api_key: str = field(repr=False)
     enabled: bool = False
+    for_clients: bool = False
+    """MCP clients may use it too."""
 
     @property
     def summary(self) -> Json:
@@ -71,9 +73,14 @@ class Connections:
                 continue
         return usable
 
-    def choose(self, provider: Provider, name: str) -> Connection:
+    def choose(self, provider: Provider, name: str, for_client: bool) -> Connection:
         """By its own name, or by the provider's if only one is switched on."""
         on = [each for each in self.all if each.provider == provider.id and each.enabled]
+        if for_client and not (on := [each for each in on if each.for_clients]):
+            raise ServiceError(
+                f"The user has not let other apps use {provider.name}, which they can do in Live Smith's Settings, "
+                "under Services. Leave out service for the local answer."
+            )
         if not on:
             raise ServiceError(
                 f"No {provider.name} connection is switched on. The user can add one in Settings, under Services."
@@ -132,7 +139,8 @@ def _checked(values: Mapping[str, Any]) -> Connection:
         raise ServiceError("The key belongs only in its own field, since the name and the address are shown.")
     if len(name) > LONGEST_NAME or not name.isprintable():
         raise ServiceError(f"A name has at most {LONGEST_NAME} characters, all printable.")
-    return Connection(str(values.get("id")), provider.id, name, address, key, values.get("enabled") is True)
+    switches = (values.get(switch) is True for switch in ("enabled", "for_clients"))
+    return Connection(str(values.get("id")), provider.id, name, address, key, *switches)
 
 
 def _address(given: object) -> str:

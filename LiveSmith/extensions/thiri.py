@@ -31,9 +31,9 @@ _NOTE_NAME = re.compile(r"[A-G][#b]{0,2}-?\d")
 
 
 class Thiri:
-    def __init__(self, services: Services, name: str) -> None:
+    def __init__(self, services: Services, name: str, for_client: bool) -> None:
         self._services = services
-        self._connection = services.connections.choose(THIRI, name)
+        self._connection = services.connections.choose(THIRI, name, for_client)
 
     @property
     def credit(self) -> str:

@@ -1,7 +1,8 @@
 """A MIDI note as Live stores it, with Live's note names and its rule for notes that collide."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 TICKS = 960  # to a beat: the resolution of everything written as text
@@ -9,9 +10,17 @@ EPSILON = 1e-5  # beats; Live reads triplets and tenths back rounded
 MAX_NOTES = 50_000  # that one text or transform may make
 PITCHES = range(128)
 PITCH_RANGE = "notes run from C-2 to G8, and C3 is middle C"
+PITCH_NAME = r"[a-g][#b]{0,2}-?[0-9]{1,2}"
+NUMBER = r"(?:[0-9]{1,9}(?:\.[0-9]{1,20})?|\.[0-9]{1,20})"
 
 _NAMES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
-_PITCH = re.compile(r"([a-g])([#♯b♭]{0,2})(-?[0-9]{1,2})", re.IGNORECASE)
+_PITCH = re.compile(r"([a-g])([#b]{0,2})(-?[0-9]{1,2})", re.IGNORECASE)
+_TYPED = str.maketrans(
+    {"♯": "#", "♭": "b", "\N{MULTIPLICATION SIGN}": "*", "·": ".", "•": "."}
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("`♮\u200b\ufe0f\ufeff", "")
+)
+_ASIDE = re.compile(r"//.*|(?<!\S)#(?!\S).*|^\s*+#.*|^\s*+(?:```|~~~)[A-Za-z]*\s*+$")
 
 
 class MusicError(ValueError):
@@ -43,10 +52,10 @@ def pitch_name(pitch: int) -> str:
 
 def parse_pitch(text: str | int) -> int:
     """A note name in any case, with sharps or flats, or a MIDI number."""
-    word = str(text).strip()
+    word = as_typed(str(text)).strip()
     if match := _PITCH.fullmatch(word):
         letter, signs, octave = match.groups()
-        shift = sum(1 if sign in "#♯" else -1 for sign in signs)
+        shift = sum(1 if sign == "#" else -1 for sign in signs)
         pitch = _NAMES.index(letter.upper()) + shift + (int(octave) + 2) * 12
     elif re.fullmatch(r"[0-9]{1,3}", word):
         pitch = int(word)
@@ -55,6 +64,19 @@ def parse_pitch(text: str | int) -> int:
     if pitch not in PITCHES:
         raise MusicError(f"{quote(word)} is out of range: {PITCH_RANGE}.")
     return pitch
+
+
+def as_typed(text: str) -> str:
+    """Typographic signs as the keys that they stand for, without Markdown's backticks."""
+    return unicodedata.normalize("NFKC", text).translate(_TYPED)
+
+
+def statements(text: str) -> Iterator[tuple[int, str]]:
+    """What lies between line ends and semicolons, with its line's number. Comments and code fences are left out."""
+    for number, line in enumerate(text.lstrip("\ufeff").replace("\\n", "\n").splitlines(), 1):
+        for part in as_typed(_ASIDE.sub("", line)).split(";"):
+            if statement := " ".join(part.split()):
+                yield number, statement
 
 
 def quote(text: object) -> str:

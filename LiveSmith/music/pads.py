@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from .notes import PITCHES, MusicError, parse_pitch, pitch_name, quote
+from .notes import PITCHES, MusicError, as_typed, parse_pitch, pitch_name, quote
 
 Pads = Mapping[int, str]
 
@@ -49,17 +49,17 @@ class AnyPads(dict[int, str]):
 
 def find_pads(name: str, pads: Pads | None) -> list[int]:
     """Every pitch that a name fits: a note, a pad's whole name, or else words of it ("hats" fits open and closed)."""
-    name = " ".join(name.split()).strip("\"'")
+    name = _tidy(name).strip("\"'")
     pads = {} if pads is None else pads
     if (pinned := _PINNED.fullmatch(name)) and (note := _note(pinned[1])):
         return note
-    exact = [pitch for pitch, pad in pads.items() if " ".join(pad.split()).casefold() == name.casefold()]
+    exact = [pitch for pitch, pad in pads.items() if _tidy(pad).casefold() == name.casefold()]
     if found := sorted({*exact, *_note(name)}):
         return found
     if isinstance(pads, AnyPads):
         return [pads.add(name)]
     wanted = _words(name)
-    named = {pitch: _words(pad) for pitch, pad in pads.items()}
+    named = {pitch: _words(_tidy(pad)) for pitch, pad in pads.items()}
     found = [pitch for pitch, words in named.items() if wanted and wanted <= words]
     if not found and pads:
         raise MusicError(f"No pad is called {quote(name)}. The pads are {_listed(pads, sorted(pads))}.")
@@ -79,7 +79,7 @@ def find_pad(name: str, pads: Pads | None) -> int:
 
 def pad_label(pitch: int, pads: Pads | None) -> str:
     """A name that finds this pitch alone and cannot be mistaken for notation; failing that, `C1 (name)`."""
-    name = " ".join((pads or {}).get(pitch, "").split())
+    name = _tidy((pads or {}).get(pitch, ""))
     plain = " ".join(re.sub(r"[|;:\\\"']|//|(?<!\S)#", " ", name).split())
     label = plain or pitch_name(pitch)
     try:
@@ -88,6 +88,10 @@ def pad_label(pitch: int, pads: Pads | None) -> str:
     except MusicError:
         pass
     return f"{pitch_name(pitch)} ({plain or 'no name'})"
+
+
+def _tidy(name: str) -> str:
+    return " ".join(as_typed(name).split())
 
 
 def _note(word: str) -> list[int]:

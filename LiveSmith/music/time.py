@@ -7,16 +7,15 @@ Bar 0 is the bar before 1|1, where a pickup lies.
 import math
 import re
 
-from .notes import TICKS, MusicError, quote
+from .notes import NUMBER, TICKS, MusicError, as_typed, quote
 
 Meter = tuple[int, int]
 
 MAX_BARS = 100_000
 
-_NUMBER = r"(?:[0-9]{1,9}(?:\.[0-9]{1,20})?|\.[0-9]{1,20})"
-_AMOUNT = rf"{_NUMBER}(?:/[0-9]{{1,5}})?"
+_AMOUNT = rf"{NUMBER}(?:/[0-9]{{1,5}})?"
 _BAR = r"(?:bar|measure)? ?(-?[0-9]{1,9})"
-_POSITION = re.compile(rf"{_BAR}(?:\.0|(?: ?\| ?|,? beat )({_NUMBER})(?: ?[+ ] ?([0-9]{{1,5}}/[0-9]{{1,5}}))?)?")
+_POSITION = re.compile(rf"{_BAR}(?:\.0|(?: ?\| ?|,? beat )({NUMBER})(?: ?[+ ] ?([0-9]{{1,5}}/[0-9]{{1,5}}))?)?")
 _RULER = re.compile(rf"{_BAR}\. ?([0-9]{{1,2}})\. ?([0-9]{{1,2}})")
 _LENGTH = re.compile(rf"(?:({_AMOUNT})[ -]?(?:bar|measure)s?)?(?:,| and| ?\+)? ?(?:({_AMOUNT})[ -]?beats?)?")
 _NOTE_VALUE = re.compile(r"([0-9]{0,5}/[0-9]{1,5})(?:th|nd)? ?(t|triplets?|d|\.|dotted)?(?: ?notes?)?")
@@ -70,7 +69,7 @@ def format_position(beats: float, meter: Meter = (4, 4)) -> str:
 def parse_length(length: str | float, meter: Meter = (4, 4)) -> float:
     """4 (bars), "4 bars", "1 bar 2 beats", or a note value: "1/16", "1/8t" (triplet), "1/8." (dotted)."""
     text = _plain(length)
-    if re.fullmatch(_NUMBER, text):
+    if re.fullmatch(NUMBER, text):
         beats = float(text) * bar_length(meter)
     elif match := _NOTE_VALUE.fullmatch(text):
         beats = 4 * _amount(match[1]) * (1 if not match[2] else 2 / 3 if match[2][0] == "t" else 1.5)
@@ -95,7 +94,7 @@ def format_length(beats: float, meter: Meter = (4, 4)) -> str:
 
 
 def _plain(value: str | float) -> str:
-    return " ".join(str(value).lower().split())
+    return " ".join(as_typed(str(value)).lower().split())
 
 
 def _amount(text: str) -> float:

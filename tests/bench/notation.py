@@ -1,5 +1,6 @@
 """Tokens to read a note, and the time to write and read 10,000: python -m tests.bench.notation"""
 
+import functools
 import random
 import time
 
@@ -17,6 +18,11 @@ def midi_clips(folder, part, track=None):
     return [midi_clip(path, track) for path in sorted(shared(folder).glob("*.mid"))[part]]
 
 
+@functools.cache
+def clips_of_sets():
+    return [clip for path in shared("sets").glob("*.als") for clip in set_clips(path)]
+
+
 def corpora(drums=slice(None), songs=slice(None)):
     """For each kind of material: its target, and a function that loads its clips."""
     return {
@@ -24,7 +30,8 @@ def corpora(drums=slice(None), songs=slice(None)):
         "block chords": (2.4, lambda: generated("chords")),
         "bass line": (5.9, lambda: generated("bass")),
         "played piano": (9.0, lambda: generated("piano")),
-        "clips of Sets": (5.8, lambda: [clip for path in shared("sets").glob("*.als") for clip in set_clips(path)]),
+        "clips of Sets": (5.8, clips_of_sets),
+        "distinct clips of Sets": (5.8, lambda: list({(tuple(notes), meter) for notes, meter in clips_of_sets()})),
         "played drums": (6.5, lambda: midi_clips("drums", drums)),
         "piano arrangements": (8.0, lambda: midi_clips("chords", songs, track=1)),
     }

@@ -9,6 +9,7 @@ import pytest
 import fake_live
 from fake_live.harness import ApiError
 from tests.extensions.fake_thiri import KEY, fake_thiri
+from tests.guest import Guest
 
 CHORDS = {"chords": "Dm7 G7", "key": "C", "service": "thiri"}
 
@@ -147,3 +148,15 @@ def test_a_connection_that_would_be_unsafe_or_unusable_is_not_saved(studio, thir
     with pytest.raises(ApiError, match=cause):
         studio.request("service/save", **given)
     assert len(connections(studio)) == 1
+
+
+def test_an_mcp_client_reaches_a_service_only_once_the_user_lets_it(studio, thiri):
+    guest = Guest(studio, approval="everything")
+    change(studio, name="Private name")
+    text, is_error = guest.start("analyze", CHORDS).outcome()
+    assert (is_error, "has not let other apps" in text, "Private" in text, thiri.requests) == (True, True, False, [])
+    change(studio, for_clients=True)
+    assert "From Private name" in guest.start("analyze", CHORDS).outcome()[0]
+    change(studio, enabled=False)
+    assert guest.start("analyze", CHORDS | {"chords": "E7"}).outcome()[1]
+    assert len(thiri.requests) == 2

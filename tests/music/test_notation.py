@@ -27,6 +27,7 @@ AWKWARD = [
     "D1 (x)",
 ]
 AWKWARD += ["# 1", "Tom\n2", '"Hi"', "[fx]", "bar 2", "1-2", "```", "a\\nb", "F#1 Bell", "-", "mute", "Hat :2"]
+AWKWARD += ["Kick \u2013 909", "B♭ Bell", "`x`", "1\uff5c x", "Hat…", "8\u20139", "~~~", "a ♯ b"]
 METERS = [(4, 4), (3, 4), (6, 8), (7, 8), (5, 4), (13, 16), (2, 2), (1, 1), (3, 32)]
 
 
@@ -154,6 +155,18 @@ def test_beats_are_the_meters_own():
         ("1-2| C3 | D3 | E3", "3 bars long"),
         ("1-99999| Kick: x*16", "50,000"),
         ("5-8| repeat 1-4", "no notes"),
+        ("1| C3 v80 D3 v90", 'No note follows "v90"'),
+        ("1| [C3 E3] /2 |", 'No note follows "/2"'),
+        ("1| Kick: 1 v80 3 v90", "1v80 3v90"),
+        ("1| C3/8,D3/8,E3/8", "put spaces"),
+        ("1| {Dm7} | G7", r"\{G7\} for the chord, or \[G7\]"),
+        ("1-2| | C3", "empty bar"),
+        ("1-2| Snare: | 4", "empty bar"),
+        ("1| Kick: 1 3 1 3", "in order"),
+        ("1| Kick: 1*4", "cannot be repeated"),
+        ("1| C3/4/8", "two marks"),
+        ("1| C3v1.0", "not a fraction"),
+        ("1| C3 #3", "Expected a note"),
     ],
 )
 def test_a_slip_is_an_error_that_says_what_would_work(text, message):
@@ -202,3 +215,24 @@ def test_a_decimal_bar_is_ambiguous():
 def test_settle_replaces_and_shortens_as_live_does():
     notes = [Note(60, 1, 1, 10), Note(60, 0, 4), Note(60, 1, 2, 20)]
     assert settle(notes) == [Note(60, 0, 1), Note(60, 1, 2, 20)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("1\u20142|\tc♯3\u2013E♭3\u2013F♮3/2v80\u2013110,\r\n", "1-2| C#3-Eb3-F3/2v80-110"),
+        ("\ufeff1\uff5c C\u22121\u200b\u00a0D3/8\u00d72", "1| C-1 D3/8*2"),
+        ("```1| C3 D3```", "1| C3 D3"),
+        ("~~~text\n# verse\n`1| C3` # up\n~~~", "1| C3"),
+        ("1| Kick: x… x··· x\u2013\u2013\u2013 x...", "1| Kick: x...*4"),
+        ("1| Kick: | 1,2.5,4, |", "1| Kick: 1 2.5 4"),
+    ],
+)
+def test_text_as_it_is_really_typed_means_the_same(typed, clean):
+    assert parse_notes(typed, pads=KIT) == parse_notes(clean, pads=KIT) != []
+
+
+def test_a_short_decimal_is_the_nearest_tick_and_a_long_one_is_exact():
+    short, long = parse_notes("1|1.333 C3:.333\n2|1.3330000 C3:.1234567")
+    assert (short.start, short.duration) == (1 / 3, 1 / 3)
+    assert (long.start, long.duration) == pytest.approx((4.333, 0.1234567), abs=1e-12)

@@ -155,3 +155,48 @@ def test_diff_pairs_by_id_and_forgives_rounding():
     before = [Note(60, 1 / 3, 1, id=1), Note(62, 1, 1, id=2), Note(64, 2, 1, id=3)]
     after = [Note(60, 0.3333333, 1, id=1), Note(63, 1, 1, id=2), Note(64, 2, 1)]
     assert diff(before, after).summary() == "1 note added, 1 removed, 1 transposed, 1 unchanged"
+
+
+MIXED = [Note(36, 0, 0.25), Note(38, 1, 0.25), Note(42, 2, 0.25), Note(60, 4, 1), Note(64, 4, 1), Note(67, 4, 1)]
+
+
+@pytest.mark.parametrize(
+    ("selection", "pitches"),
+    [
+        (">C1 <C3", [38, 42]),
+        ("<D1, >E3", [36, 67]),
+        ("bar 1 beat 1, beat 2", [36, 38]),
+        ("bar 2 top, bottom", [60, 67]),
+        ("not (C1, C3 bar 1)", [38, 42, 60, 64, 67]),
+        ("```\nbars 1\u20131 F♯1", [42]),
+    ],
+)
+def test_terms_combine_as_their_writer_means(selection, pitches):
+    assert [note.pitch for note in transform(MIXED, f"{selection}: mute // them", Context()) if note.mute] == pitches
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ("velocity by 10", "which way"),
+        ("velocity ±10", "humanise"),
+        ("shift ±10ms", "missing"),
+        ("shift to 2 bars", "by an amount"),
+        ("transpose to 2", "by an amount"),
+        ("length by 1/16", "new length"),
+        ("not C1, bars 1: delete", "how far `not` reaches"),
+        ("C1 not: delete", "what to leave out"),
+        ("vel>40-80: delete", "either a limit"),
+    ],
+)
+def test_words_that_could_mean_something_else_are_refused(script, message):
+    with pytest.raises(MusicError, match=message):
+        transform(MIXED, script, Context())
+
+
+def test_typographic_signs_mean_the_plain_ones():
+    typed, plain = (
+        "`transpose \u22122`; humanise ±10ms vel +/-5; stretch \u00d72",
+        "transpose -2; humanise 10ms vel 5; stretch x2",
+    )
+    assert transform(MIXED, typed, Context()) == transform(MIXED, plain, Context())

@@ -59,7 +59,9 @@ class Analyze:
         if what == "takes":
             lines = await self._takes(song)
         elif what != "key" or self.chords:
-            lines = await self._harmony(what, song, Thiri(caller.services, self.service) if self.service else None)
+            for_client = bool(caller.conversation.record.heading.client)
+            thiri = Thiri(caller.services, self.service, for_client) if self.service else None
+            lines = await self._harmony(what, song, thiri)
         elif self.what or self.at or self.bars:
             lines = await analysis.evidence_lines(await analysis.find_passage(song, self.at, self.bars))
         else:

@@ -6,6 +6,7 @@ from itertools import count
 
 from ...agent.conversation import Conversation, new_id
 from ...agent.desk import Desk, Refusal
+from ...edits.plan import State
 from ...liveset.names import tidy
 from ...store.conversations import Heading
 from ...store.settings import SettingsFile, new_secret
@@ -22,6 +23,15 @@ class Client:
     """Also its conversation's."""
     name: str
     token: str = field(repr=False)
+
+
+def untold_reverts(conversation: Conversation) -> list[str]:
+    """Each is given once."""
+    items = conversation.record.items.values()
+    untold = [item for item in items if item.get("state") == State.REVERTED and not item.get("client_told")]
+    for item in untold:
+        conversation.update(item["id"], client_told=True)
+    return [f'The user has reverted your plan "{item["title"]}". Do not redo it unless asked.' for item in untold]
 
 
 class Clients:

@@ -1,29 +1,33 @@
 """Streamable HTTP at /mcp, for both revisions."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ... import __version__
 from ...agent import toolbox
 from ...agent.conversation import new_id
 from ...agent.desk import Desk
-from ...agent.toolbox import Answer
+from ...agent.toolbox import Answer, Caller
 from ...extensions.mcp import headers, revisions
 from ...extensions.mcp.rpc import Call, Code, Id, Json, Reply, RpcError, as_id, decode, encode
-from ...host.tasks import Future, Scheduler
+from ...host.crunch import crunch
+from ...host.tasks import Future, Scheduler, next_tick
 from ...net.server import Request, Response, Stream
 from ...store.disk import StoreError
 from ...store.settings import SettingsFile
 from . import classic, methods
-from .clients import Client, Clients
+from .clients import Client, Clients, untold_reverts
 from .errand import WAITING, Errand
 from .methods import Offer
 from .terms import CLASSIC, Choices
 
-LARGEST_MESSAGE = 1024 * 1024
+LARGEST_MESSAGE = 2 * 1024 * 1024
 MOST_CALLS = 24
 """At once, over all clients. Each holds a connection, and the window needs some too."""
+MOST_CALLS_EACH = 20
+"""So that one client's waiting plans do not shut out another."""
 _REMEMBERED = 256
 _CANCELLED = "its client cancelled it"
 _ACCEPTED = Response(202)
@@ -88,7 +92,7 @@ class Endpoint:
     async def _receive(self, visit: Visit) -> Response | Stream:
         request, call = visit.request, None
         try:
-            call = decode(request.body)
+            call = await crunch(lambda: decode(request.body), len(request.body) // 200)
             if isinstance(call, Reply) or call.id is None:
                 return self._hear(visit, call)
             if modern := revisions.is_modern(call, request.headers.get(headers.PROTOCOL)):
@@ -164,8 +168,9 @@ class Endpoint:
             conversation = await self._clients.conversation(visit.client)
         except StoreError as error:
             return Answer(f"{error} The user can revoke this client in Settings, and add it again.", is_error=True)
-        if len(self._errands) >= MOST_CALLS:
-            return Answer(f"Not run, because {MOST_CALLS} calls are waiting already. Let them finish.", is_error=True)
+        earlier = {errand for errand, (session, _) in self._errands.items() if session[0] == visit.client.id}
+        if len(self._errands) >= MOST_CALLS or len(earlier) >= MOST_CALLS_EACH:
+            return Answer(f"Not run, because {len(self._errands)} calls are waiting. Let them finish.", is_error=True)
         errand = Errand(self._desk, conversation, visit.choices.patience(informed), lambda: self._lapse(visit, call))
         summoned = False
 
@@ -176,13 +181,23 @@ class Endpoint:
                 self._summon(f"{visit.client.name} is waiting for your approval.")
             report(seconds, state)
 
+        async def in_turn(caller: Caller, tool: str, arguments: Mapping[str, Any]) -> Answer:
+            """The old servers took one call at a time, so an index means what the calls before have made of it."""
+            while earlier & self._errands.keys():
+                await next_tick()
+            return await classic.call(caller, tool, arguments)
+
+        is_classic = visit.choices.tools == CLASSIC
         self._errands[errand] = visit.session, call.id
         watching = self._scheduler.spawn(errand.watch(tell), "watch an MCP call")
         try:
-            return await errand.run(classic.call if visit.choices.tools == CLASSIC else toolbox.call, name, given)
+            answer = await errand.run(in_turn if is_classic else toolbox.call, name, given)
         finally:
             watching.cancel()
             del self._errands[errand]
+        if is_classic and classic.TOOLS[name].read_only:
+            return answer  # It may be JSON, and has to stay so.
+        return replace(answer, text="\n".join([answer.text, *untold_reverts(conversation)]))
 
 
 def _event(message: bytes) -> bytes:

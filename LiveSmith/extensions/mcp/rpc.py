@@ -52,7 +52,7 @@ def as_id(value: object) -> Id | None:
 
 def decode(data: bytes | str) -> Call | Reply:
     try:
-        message = json.loads(data)
+        message = json.loads(data, object_hook=lambda each: each)  # A call into Python lets a long decoding pause.
     except (ValueError, RecursionError):
         raise RpcError(Code.NOT_JSON, "That is not JSON.") from None
     if isinstance(message, dict) and message.get("jsonrpc") == "2.0":

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from ..notes import TICKS, MusicError, Note, pitch_name
 from ..pads import Pads, pad_label
 from ..time import Meter, beat_length
-from .marks import ACCENTS, STEP, decimal, length_mark
+from .marks import ACCENTS, SEVENTHS, STEP, decimal, length_mark
 
 _T = TypeVar("_T")
 
@@ -131,7 +131,9 @@ class _Writer:
                 [length_mark(hit.length, self.beat) for hit in chord], length_mark(length, self.beat)
             )
             velocities = _chord_marks([hit.velocity for hit in chord], velocity)
-            members = (names(hit.pitch) + a + b for hit, a, b in zip(chord, lengths, velocities, strict=True))
+            form = "[{}]" if len(chord) == 1 and chord[0].pitch in SEVENTHS else "{}"
+            marked = zip(chord, lengths, velocities, strict=True)
+            members = (form.format(names(hit.pitch)) + a + b for hit, a, b in marked)
             words.append("-".join(members) + chord[0].extras)
             cursor, previous = tick + max(hit.length for hit in chord), tick
         # A line that ends on a later bar line would be laid over a range as a pattern of several bars.

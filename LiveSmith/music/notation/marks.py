@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from ..notes import TICKS, MusicError, quote
+from ..notes import NUMBER, TICKS, MusicError, quote
 from ..time import MAX_BARS
 
 Marks = Mapping[str, float]
@@ -12,7 +12,9 @@ Marks = Mapping[str, float]
 WHOLE = 4 * TICKS
 STEP = WHOLE // 16  # a lane's step, and the length of its hits, unless it says otherwise
 ACCENTS = {"X": 127, "o": 50}
-NUMBER = r"(?:[0-9]{1,6}(?:\.[0-9]{1,20})?|\.[0-9]{1,20})"
+SEVENTHS = range(108, 120)  # C7 to B7, whose names are far more often meant as chords
+
+_EXACT = re.compile(r"\.[0-9]{7}")
 
 _MARK = re.compile(
     rf"/(?P<value>[0-9]{{1,3}})(?P<kind>t|\.{{0,2}})(?![0-9])|:(?P<beats>{NUMBER})(?!/)"
@@ -32,7 +34,7 @@ _VALUES = {
 def parse_marks(text: str, beat: int) -> Marks:
     """Lengths come back in ticks, of which `beat` make one beat of the meter."""
     marks: dict[str, float] = {}
-    at = 0
+    at, kinds = 0, set()
     while at < len(text):
         match = _MARK.match(text, at)
         if not match:
@@ -40,6 +42,9 @@ def parse_marks(text: str, beat: int) -> Marks:
                 f"{quote(text[at:])} is not a mark. Write a note value (/8, /8., /8t) or beats (:1.5), "
                 "then any of v90, v80-110, p50%, mute. There are no ties: give a note its whole length."
             )
+        if (kind := text[at].lower()) in kinds:
+            raise MusicError(f"{quote(text)} has two marks of one kind. Keep one; there are no ties.")
+        kinds.add(kind)
         marks.update(_mark(match, beat))
         at = match.end()
     return marks
@@ -50,8 +55,11 @@ def _mark(match: re.Match[str], beat: int) -> Marks:
         step = WHOLE / _within(match["value"], 1, 256, "A note value") * _KINDS[match["kind"].lower()]
         return {"length": step, "step": step}
     if match["beats"]:
-        return {"length": round(_within(match["beats"], 0.51 / beat, MAX_BARS, "A length in beats") * beat)}
+        beats = _within(match["beats"], 0.51 / beat, MAX_BARS, "A length in beats")
+        return {"length": as_written(beats * beat, match["beats"])}
     if match["velocity"]:
+        if re.fullmatch(r"1\.0+", match["velocity"]):
+            raise MusicError("Velocity is not a fraction. Write v127 for the loudest, or v1.")
         velocity = _within(match["velocity"], 1, 127, "Velocity")
         reach = _within(match["reach"] or str(velocity), velocity - 127, velocity + 127, "The end of this range")
         return {"velocity": velocity, "deviation": reach - velocity}
@@ -63,6 +71,11 @@ def _mark(match: re.Match[str], beat: int) -> Marks:
     if match["release"]:
         return {"release": _within(match["release"], 0, 127, "Release velocity")}
     return {"mute": True}
+
+
+def as_written(ticks: float, number: str) -> float:
+    """A short decimal stands for the nearest tick, as .333 does for a triplet. One of seven places or more is exact."""
+    return round(ticks, 8) if _EXACT.search(number) else round(ticks)
 
 
 def _within(text: str, low: float, high: float, what: str) -> float:

@@ -2,21 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from ..notes import MAX_NOTES, TICKS, MusicError, Note, quote
-from ..pads import Pads, find_pad
+from ..notes import MAX_NOTES, TICKS, MusicError, Note, quote, statements
+from ..pads import Pads, find_pad, pad_label
 from ..time import MAX_BARS, Meter, beat_length
 from .marks import Marks, parse_marks
-from .patterns import GRID, Hit, Lane, Melody, Pattern, split_words
+from .patterns import EMPTY_FIRST_BAR, GRID, Hit, Lane, Melody, Pattern, split_words
 
 MAX_CHARACTERS = 1_000_000
 
 Span = tuple[int, int | None]  # a first bar and, for a range, the last
 
-_SPAN = r"(-?[0-9]{1,9})(?: ?(?:-|–|\.\.|to) ?(-?[0-9]{1,9}))?"  # noqa: RUF001
+_SPAN = r"(-?[0-9]{1,9})(?: ?(?:-|\.\.|to) ?(-?[0-9]{1,9}))?"
 _SPANS = rf"{_SPAN}(?:, ?{_SPAN})*+"
 _ANCHOR = re.compile(
     rf"(?:(?P<word>bars? ?)|@)?(?P<bars>{_SPANS})(?: ?\|(?P<beat>[0-9][0-9.+/]*+(?= |$))?|(?(word)(?::| |$)|(?!)))",
@@ -25,7 +23,6 @@ _ANCHOR = re.compile(
 _REPEAT = re.compile(rf"(?:repeat|copy)(?: bars?)? ?{_SPAN}", re.IGNORECASE)
 _LANE = re.compile(r"(.{1,200}):(?!\.?[0-9])(.*)|([^:]{0,200}[^\W\d]{2}):(.*)")
 _BARE_LANE = re.compile(rf"([^|]{{1,200}}?) ((?=[| ]*+{GRID}{{3}})(?:{GRID}|[| ])++)")
-_COMMENT = re.compile(r"//.*|(?<!\S)#.*|^\s*+```.*")
 
 
 def parse_notes(text: str, meter: Meter = (4, 4), pads: Pads | None = None) -> list[Note]:
@@ -33,19 +30,12 @@ def parse_notes(text: str, meter: Meter = (4, 4), pads: Pads | None = None) -> l
     if len(text) > MAX_CHARACTERS:
         raise MusicError(f"The text is over {MAX_CHARACTERS:,} characters. Write fewer bars at a time.")
     score = _Score(meter[0], round(beat_length(meter) * TICKS), pads)
-    for number, line in enumerate(text.lstrip("\ufeff").replace("\\n", "\n").splitlines(), 1):
-        for statement in _COMMENT.sub("", line).split(";"):
-            with _at_line(number):
-                score.read(" ".join(statement.split()))
+    for number, statement in statements(text):
+        try:
+            score.read(statement)
+        except MusicError as error:
+            raise MusicError(f"Line {number}: {error}") from None
     return score.notes()
-
-
-@contextmanager
-def _at_line(number: int) -> Iterator[None]:
-    try:
-        yield
-    except MusicError as error:
-        raise MusicError(f"Line {number}: {error}") from None
 
 
 @dataclass
@@ -68,6 +58,8 @@ class _Score:
             self.spans = [_span(*pair) for pair in re.findall(_SPAN, anchor["bars"].lower())]
             self.next_bar = None
             line = line[anchor.end() :].strip()
+            if line.startswith("|") and not line.endswith("|"):
+                raise MusicError(EMPTY_FIRST_BAR)
         line = line.lstrip("| ")
         if not line:
             return
@@ -81,13 +73,13 @@ class _Score:
             self._melody(split_words(line), start)
 
     def _lane(self, name: str, body: str, start: list[str]) -> None:
-        if re.fullmatch(_SPANS, name) and name not in (self.pads or {}).values():
+        if re.fullmatch(_SPANS, name) and name not in (pad_label(pitch, self.pads) for pitch in self.pads or ()):
             raise MusicError(f"Write {quote(name + '|')} for a bar; a colon follows the name of a pad or note.")
         if start not in ([], ["@1"]):
             raise MusicError("A lane starts on a bar line. Write `2| Kick: 3 4` for beats 3 and 4 of bar 2.")
         marks = {key: value for key, value in self.defaults.items() if key not in ("length", "step")}
         lane = Lane(self.beats, self.beat, self.spans[0][0], marks, work=self.work, pitch=find_pad(name, self.pads))
-        lane.read(split_words(body.lstrip("| "), is_lane=True))
+        lane.read(split_words(body, is_lane=True))
         self.work = lane.work
         self._lay(lane.hits, lane.size)
 
@@ -155,11 +147,11 @@ def _span(first: str, last: str | None) -> Span:
     return int(first), int(last) if last else None
 
 
-def _note(pitch: int, tick: int, marks: Marks) -> Note:
+def _note(pitch: int, tick: float, marks: Marks) -> Note:
     return Note(
         pitch,
         tick / TICKS,
-        max(1, round(marks["length"])) / TICKS,
+        max(1, round(marks["length"], 8)) / TICKS,
         marks.get("velocity", 100),
         "mute" in marks,
         marks.get("probability", 1.0),

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ..harmony.chords import close_voicing, parse_chord
-from ..notes import MAX_NOTES, TICKS, MusicError, parse_pitch, quote
+from ..notes import MAX_NOTES, NUMBER, PITCH_NAME, TICKS, MusicError, parse_pitch, pitch_name, quote
 from ..time import MAX_BARS
-from .marks import ACCENTS, NUMBER, STEP, WHOLE, Marks, parse_marks
+from .marks import ACCENTS, SEVENTHS, STEP, WHOLE, Marks, as_written, parse_marks
 
-Hit = tuple[int, int, Marks]  # tick within its bar, pitch, marks
+Hit = tuple[float, int, Marks]  # tick within its bar, pitch, marks
 
 GRID = r"[xXoO._-]"
+EMPTY_FIRST_BAR = "The line starts with an empty bar. Start it with the bar that holds its first note, such as 2|."
 
 _WORD = re.compile(
     r"-?[0-9]{1,9}\|[^\s|]*|\|(?:\|+)?|\[[^\[\]]*+\][^\s|]*|\{[^{}]*+\}[^\s|]*|[^\s|]+",
@@ -21,9 +22,8 @@ _SETTING = re.compile(r"/[0-9]|:\.?[0-9]|(?:v|p|off)\.?[0-9]|mute", re.IGNORECAS
 _POSITION = re.compile(
     rf"@?(?:(-?[0-9]{{1,9}})\|)?({NUMBER}|\.\.[0-9]{{1,9}})?(?:\+([0-9]{{1,3}})/([1-9][0-9]{{0,2}}))?"
 )
-_NAME = r"[a-g][#♯b♭]{0,2}-?[0-9]{1,2}"
-_MEMBER = re.compile(rf"({_NAME})(.*)", re.IGNORECASE)
-_JOINER = re.compile(rf"[-+,](?={_NAME})|[ ,]+", re.IGNORECASE)
+_MEMBER = re.compile(rf"({PITCH_NAME})(.*)", re.IGNORECASE)
+_JOINER = re.compile(rf"[-+,](?={PITCH_NAME})|[ ,]+", re.IGNORECASE)
 _REST = re.compile(r"(?:rest|r|z)(?![a-z])(.*)", re.IGNORECASE)
 _STEPS = re.compile(rf"{GRID}+")
 _ACCENT = re.compile(r"([XxoO])=v?(.+)")
@@ -32,6 +32,7 @@ _SLACK = 0.01  # ticks; tuplets are summed as floats
 
 
 def split_words(line: str, is_lane: bool = False) -> list[str]:
+    line = line.replace(",", " ") if is_lane else line
     words = [word for found in _WORD.findall(re.sub(r"(?<=[=*@]) | (?=[=*])", "", line)) if (word := found.strip(","))]
     if is_lane and not any(_STEPS.fullmatch(word.partition("*")[0]) for word in words):
         return words  # In a list of beats, 1/8 is an eighth note on beat 1.
@@ -70,6 +71,8 @@ class Pattern:
                     once, star, times = word.partition("*")
                     if star and not (once and re.fullmatch(r"[1-9][0-9]{0,3}", times)):
                         raise MusicError("End the word with a count from *1 to *9999.")
+                    if star and re.match(r"[@.]*[0-9]", once):
+                        raise MusicError("A beat cannot be repeated. List each beat, or loop bars with 1-4|.")
                     for _ in range(int(times or 1)):
                         self.spend(1)
                         self.word(once)
@@ -105,16 +108,17 @@ class Pattern:
         base = (self.last_start + _SLACK) // self.beat if beat and beat[0] == "." else -1
         if beat and beat.startswith(".."):
             base, beat = base + 1, beat[1:]
-        ticks = round((base + float(beat or 1) + int(top or 0) / int(bottom or 1)) * self.beat)
+        ticks = as_written((base + float(beat or 1) + int(top or 0) / int(bottom or 1)) * self.beat, beat or "")
         if ticks < 0 or ticks >= self.bar_ticks:
             raise MusicError(f"Beats count from 1, and this bar has {self.beats}. Write | or `2|1` for another bar.")
         self.last_start = ticks
         return ticks
 
     def add(self, start: float, pitch: int, marks: Marks) -> None:
-        bars, tick = divmod(round(start), self.bar_ticks)
+        start = round(start, 8)
+        bars = int(start // self.bar_ticks)
         self.size = max(self.size, self.bar + bars + 1)
-        self.hits[self.bar + bars].append((tick, pitch, marks))
+        self.hits[self.bar + bars].append((start - bars * self.bar_ticks, pitch, marks))
 
     def spend(self, amount: int) -> None:
         self.work += amount
@@ -132,6 +136,16 @@ class Melody(Pattern):
     carried: dict[str, float] = field(default_factory=dict)
     spilled: int = 0
     is_waiting: bool = False
+
+    def read(self, words: list[str]) -> None:
+        if (last := next(word for word in reversed(["", *words]) if not word.startswith("|"))) and self.is_setting(
+            last
+        ):
+            raise MusicError(
+                f"No note follows {quote(last)}. A mark on its own goes for the notes after it, "
+                "so join a note's marks to it: C3/8v80."
+            )
+        super().read(words)
 
     def set(self, marks: Marks) -> None:
         super().set(marks)
@@ -186,6 +200,8 @@ def _members(word: str, beat: int) -> list[tuple[int | None, dict[str, float]]]:
         return [(pitch, dict(parse_marks(tail, beat))) for pitch in pitches]
     is_bracketed = word[0] == "[" and "]" in word
     body, _, tail = word[1:].partition("]") if is_bracketed else (word, "", "")
+    if not is_bracketed and "," in word:
+        raise MusicError("Join a chord's notes with -, and put spaces between notes that follow one another.")
     members = []
     for part in _JOINER.split(body.strip()):
         match = _MEMBER.fullmatch(part)
@@ -195,6 +211,9 @@ def _members(word: str, beat: int) -> list[tuple[int | None, dict[str, float]]]:
                 "a rest (r/4), a beat (@2.5), or a lane with a colon (Kick: x...)."
             )
         members.append((parse_pitch(match[1]), parse_marks(match[2], beat)))
+    if not is_bracketed and len(members) == 1 and members[0][0] in SEVENTHS:
+        name = pitch_name(members[0][0])
+        raise MusicError(f"Write {{{name}}} for the chord, or [{name}] for the very high note.")
     shared = parse_marks(tail, beat) if is_bracketed else members[-1][1]
     return [(pitch, {**shared, **own}) for pitch, own in members]
 
@@ -210,8 +229,17 @@ class Lane(Pattern):
         end = len(words)
         while end and (self.is_setting(words[end - 1]) or _ACCENT.fullmatch(words[end - 1])):
             end -= 1
+        if self._kinds(words[end:]) & self._kinds(words[:end]):
+            raise MusicError("A mark on its own goes for the hits after it. Join a hit's marks to it: 1v80 3v90.")
+        if words[:1] == ["|"]:
+            if words[end - 1] != "|" and not any(map(_STEPS.fullmatch, words)):
+                raise MusicError(EMPTY_FIRST_BAR)
+            words, end = words[1:], end - 1
         self.marks = {"length": STEP, "step": STEP, **self.marks}
         super().read(words[end:] + words[:end])
+
+    def _kinds(self, words: list[str]) -> set[str]:
+        return {word[0].lower() for word in words if self.is_setting(word)}
 
     def word(self, word: str) -> None:
         if _STEPS.fullmatch(word):
@@ -219,7 +247,9 @@ class Lane(Pattern):
         elif accent := _ACCENT.fullmatch(word):
             self.accents[accent[1].replace("O", "o")] = parse_marks(f"v{accent[2]}", self.beat)
         elif (match := _POSITION.match(word)) and (match[1] or match[2]):
-            start = self.position(match)
+            before, start = (self.bar, self.last_start), self.position(match)
+            if not match[1] and (self.bar, start) < before:
+                raise MusicError("This beat lies before the last. List beats in order, with | between bars.")
             if match[2]:
                 self.add(start, self.pitch, {**self.marks, **parse_marks(word[match.end() :], self.beat)})
         else:

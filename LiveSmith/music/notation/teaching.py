@@ -9,7 +9,8 @@ Notes follow one another; | starts the next bar, @3.5 goes to that beat, r rests
 Chord symbols need braces.
 Lengths: /1 whole, /4 quarter, /8. dotted, /8t triplet, :1.5 beats; no ties. Then v90 (default 100), v80-110, p50%, \
 mute. A mark on its own goes for the rest of its line; a line of only marks, for all below.
-Drums: a lane per pad name or note, as 16th steps that fill the bar exactly (x hit, X accent, o soft, . rest; X=110 sets a velocity), \
+Drums: a lane per pad name or note, as 16th steps that fill the bar exactly \
+(x hit, X accent, o soft, . rest; X=110 sets a velocity), \
 or as a list of beats.
   1-4| Kick: x... x... x... x...
   1-4| Clap: v90 2 4
@@ -35,7 +36,7 @@ is as long as the one before, and a chord symbol lasts to the end of its bar. *N
 
 Chords. Marks on the last note go for every note without its own, and the next note follows the longest. [C3 E3 G3] \
 works too. A symbol gets a plain close voicing; write the notes to choose another. \
-G7 with no braces is a very high note.
+G7 alone is refused: write {{G7}}, or [G7] for the very high note.
   1-8| {{Am7}} | {{Dm7}} | {{G7/B}} | {{Cmaj7}}
   9| C2:4v70-E3:1v90-G3:1v95
 
@@ -46,7 +47,7 @@ Marks. v80-110 is a velocity of 80 with a range up to 110, p50% the chance that 
 Lanes. Steps and hits are /16 unless the lane starts with another value, and :beats sets only the hits' length. \
 Spaces between steps mean nothing; _ holds a hit for another step. \
 X is 127 and o is 50 unless the lane says X=, x= or o=. \
-In a list, each beat takes marks, | is the next bar and 9|2 is bar 9, beat 2. \
+In a list, beats go in order, each takes marks, | is the next bar and 9|2 is bar 9, beat 2. \
 Played hits are shortened: `.02 .53 ..01 4.5 |.48` is beats 1.02, 1.53, 2.01 and 4.5, then 1.48 of the next bar. \
 Part of a pad's name will do if it fits one \
 pad; `C1 (any name)` goes by the note.

@@ -4,7 +4,19 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from ..notes import EPSILON, MAX_NOTES, PITCH_RANGE, PITCHES, TICKS, MusicError, Note, pitch_name, quote, settle
+from ..notes import (
+    EPSILON,
+    MAX_NOTES,
+    PITCH_RANGE,
+    PITCHES,
+    TICKS,
+    MusicError,
+    Note,
+    pitch_name,
+    quote,
+    settle,
+    statements,
+)
 from ..time import MAX_BARS, bar_length, format_position
 from .arguments import Arguments, Context
 from .operations import OPERATIONS, Job, Operation
@@ -37,7 +49,8 @@ GUIDE = "\n".join(
         "",
         "Pads and pitches add up (kick, snare; <C2), and a word such as hats takes every pad that it fits. Other terms "
         "narrow: bars 1,3; 2|3-4|1 (up to 4|1); beats 1 2.5; onbeats; vel 40-80; top or bottom of each chord; muted; "
-        "not TERMS. A played note within 1/64 of a beat or bar line counts as on it. Each step starts again from all "
+        ">C1 <C3; last, not kick or not (kick beat 1). "
+        "A played note within 1/64 of a beat or bar line counts as on it. Each step starts again from all "
         "notes; `hats: quantise 1/16, velocity -10` selects once for both.",
         "Only delete, clean and arpeggiate lose notes. A step that would put two on one pitch and start is an error.",
         "",
@@ -48,11 +61,11 @@ GUIDE = "\n".join(
 
 def transform(notes: Iterable[Note], script: str, context: Context) -> list[Note]:
     """The notes as Live will hold them afterwards, by start and pitch. Those that a step makes have no id."""
-    steps = [step for text in re.split(r"[;\n]", script) if (step := " ".join(text.split()))]
-    if not steps:
-        raise MusicError("The transform is empty. Write one such as `quantise 1/16`.")
+    steps = [step for _, step in statements(script[: MAX_CHARACTERS + 1])]
     if len(script) > MAX_CHARACTERS or len(steps) > MAX_STEPS:
         raise MusicError(f"A transform takes at most {MAX_STEPS} steps and {MAX_CHARACTERS:,} characters.")
+    if not steps:
+        raise MusicError("The transform is empty. Write one such as `quantise 1/16`.")
     result = settle(notes)
     for step in steps:
         try:

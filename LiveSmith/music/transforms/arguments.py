@@ -3,15 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from ..notes import MusicError, quote
+from ..notes import NUMBER, MusicError, quote
 from ..pads import Pads
 from ..time import Meter, parse_length
 
-NUMBER = r"(?:[0-9]{1,6}(?:\.[0-9]{1,9})?|\.[0-9]{1,9})"
 SIGNED = rf"[-+]?{NUMBER}"
 LENGTH = rf"(?:{NUMBER}(?:/[0-9]{{1,3}})? ?(?:ms|beats?|bars?)|[0-9]{{1,3}}/[0-9]{{1,3}}(?:th)?(?: ?triplets?|[td.])?)"
 
-_FILLER = re.compile(r"\b(?:by|to|of|at|in|the|with|and|amount|strength|grid|timing|time|notes?)\b|[,=±]|\+/-")
+_FILLER = re.compile(r"\b(?:by|to|of|at|in|the|with|and|amount|strength|grid|timing|time|notes?)\b|[,=]")
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Arguments:
         self.context = context
 
     def take(self, pattern: str) -> re.Match[str] | None:
-        match = re.search(rf"(?<![^\s,=±])(?:\+/?-)?(?:{pattern})(?![^\s,])", self._text, re.IGNORECASE)
+        match = re.search(rf"(?<![^\s,=])(?:{pattern})(?![^\s,])", self._text, re.IGNORECASE)
         if match:
             self._text = f"{self._text[: match.start()]} {self._text[match.end() :]}"
         return match
@@ -51,6 +50,14 @@ class Arguments:
         if match := self.take(pattern):
             return match
         raise MusicError("An argument is missing or has no unit.")
+
+    def refuse(self, pattern: str, advice: str) -> None:
+        """For a word that is filler elsewhere, and would change the meaning here."""
+        if self.take(pattern):
+            raise MusicError(advice)
+
+    def either_way(self) -> None:
+        self._text = re.sub(r"±|\+/?-", " ", self._text)
 
     def length(self, default: float | None = None, label: str = "") -> float:
         pattern = rf"{label}({LENGTH})"

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ..harmony.scales import NOTE_NAME, Key, parse_key, parse_mode
-from ..notes import EPSILON, MAX_NOTES, TICKS, MusicError, Note, settle
+from ..notes import EPSILON, MAX_NOTES, NUMBER, TICKS, MusicError, Note, settle
 from ..time import bar_length
-from .arguments import LENGTH, NUMBER, SIGNED, Arguments
+from .arguments import LENGTH, SIGNED, Arguments
 from .selectors import Range, chords
 
-_VELOCITY = r"(?:velocity|vel|v)[ =±]*"
+_VELOCITY = r"(?:velocity|vel|v)[ =]*"
 _KEY = rf"{NOTE_NAME}(?:m| [a-z][a-z #.-]*)?"
 
 
@@ -59,6 +59,7 @@ def _loudness(note: Note, velocity: float) -> Note:
 
 
 def transpose(job: Job) -> list[Note]:
+    job.args.refuse("to", "It moves notes by an amount; `mode` changes their key.")
     sign = -1 if job.args.take("down|lower") else 1
     job.args.take("up|higher")
     match = job.args.need(r"([-+]?[0-9]{1,3}) ?(?:st|semitones?|(oct(?:aves?)?)|((?:scale )?(?:steps?|degrees?)))?")
@@ -74,7 +75,7 @@ def transpose(job: Job) -> list[Note]:
 
 
 def mode(job: Job) -> list[Note]:
-    source, _, target = f" {job.args.rest()}".rpartition(" to ")
+    source, _, target = f" {job.args.rest().lower()}".rpartition(" to ")
     root, scale = job.args.context.root, job.args.context.scale
     if source := source.strip().removeprefix("from "):
         key = parse_key(source)
@@ -129,6 +130,7 @@ def swing(job: Job) -> list[Note]:
 
 def humanise(job: Job) -> list[Note]:
     args = job.args
+    args.either_way()
     rng = random.Random(args.number(r"seed[ =]*([0-9]{1,15})", 0, 1e15, 0))
     time, velocity = args.take(f"({LENGTH})"), args.take(rf"{_VELOCITY}({NUMBER})")
     velocity = velocity or args.take(rf"({NUMBER}) ?vel(?:ocity)?")
@@ -153,6 +155,7 @@ def humanise(job: Job) -> list[Note]:
 
 
 def shift(job: Job) -> list[Note]:
+    job.args.refuse("to", "It moves notes by an amount, not to a place.")
     is_early = job.args.take("earl(?:y|ier)|back|left")
     job.args.take("later?|forward|right")
     match = job.args.need(rf"([-+]?)({LENGTH})")
@@ -185,6 +188,7 @@ def legato(job: Job) -> list[Note]:
 
 
 def length(job: Job) -> list[Note]:
+    job.args.refuse("by", "Give the new length, or its share of the old one.")
     if factor := job.args.percent(0, 6400, 0):
         return [replace(note, duration=note.duration * factor) for note in job.notes]
     duration = job.args.length()
@@ -198,6 +202,8 @@ def velocity(job: Job) -> list[Note]:
         return [replace(note, velocity_deviation=reach) for note in job.notes]
     if args.take("ramp"):
         return ramp(job)
+    args.refuse(rf"by {NUMBER} ?%?", "Say which way, with + or -.")
+    args.refuse(rf"(?:±|\+/?-) ?{NUMBER}", "For random changes, use `humanise vel 10`.")
     match = args.need(rf"([-+x*]?)({NUMBER}) ?(%?)")
     sign, amount = match[1], float(match[2])
     if sign in ("x", "*") or match[3]:

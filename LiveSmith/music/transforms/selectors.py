@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..notes import EPSILON, MusicError, Note, parse_pitch
+from ..notes import EPSILON, NUMBER, PITCHES, MusicError, Note, as_typed, parse_pitch
 from ..pads import find_pads
 from ..time import bar_length, beat_length, parse_position
-from .arguments import LENGTH, NUMBER, Context
+from .arguments import LENGTH, Context
 
 Test = Callable[[Note], bool]
 Range = tuple[float, float]
@@ -34,32 +34,52 @@ _TERM = re.compile(
 class Selection:
     test: Test
     span: Range | None  # the stretch of time that was named
+    terms: int = 1  # that narrow one another
 
 
 def select(text: str, notes: list[Note], context: Context) -> Selection:
-    if text.casefold() in {name.casefold() for name in (context.pads or {}).values()}:
+    if text.casefold() in {as_typed(name).casefold() for name in (context.pads or {}).values()}:
         pitches = find_pads(text, context.pads)
         return Selection(lambda note: note.pitch in pitches, None)
     wanted, *unwanted = re.split(r"\b(?:not|except)\b", text, flags=re.IGNORECASE)
     selection = _terms(wanted, notes, context)
-    excluded = [_terms(part, notes, context).test for part in unwanted]
+    excluded = [_exclusion(part.strip(), notes, context) for part in unwanted]
     return Selection(lambda note: selection.test(note) and not any(test(note) for test in excluded), selection.span)
+
+
+def _exclusion(text: str, notes: list[Note], context: Context) -> Test:
+    is_grouped = text.startswith("(") and text.endswith(")")
+    selection = _terms(text[1:-1] if is_grouped else text, notes, context)
+    if not selection.terms:
+        raise MusicError("Say what to leave out, as in `not kick`.")
+    if selection.terms > 1 and not is_grouped:
+        raise MusicError(
+            "It is unclear how far `not` reaches. Put it last, as in `bars 1-2 not kick`, "
+            "or group what it leaves out, as in `not (kick bars 1-2)`."
+        )
+    return selection.test
 
 
 def _terms(text: str, notes: list[Note], context: Context) -> Selection:
     tests: list[Test] = []
     pitches: set[int] = set()
     spans: list[Range] = []
-    edge = ""
+    bounds: list[set[int]] = []
+    edges: set[int] = set()
+    beats: list[str] = []
     for match in _TERM.finditer(text):
         kind = match.lastgroup or ""
         value = match[kind].lower()
-        if kind == "pitches":
+        if kind == "pitches" and value[0] in "<>":
+            bounds.append(set(_pitches(value)))
+        elif kind == "pitches":
             pitches.update(_pitches(value))
         elif kind in ("bars", "places"):
             spans += _spans(kind, value, context)
         elif kind == "edge":
-            edge = value
+            edges.add(-1 if value == "top" else 0)
+        elif kind == "beats":
+            beats.append(value)
         else:
             tests.append(_test(kind, value, context))
     for part in re.split(r",|(?<!\S)(?:and|in|\+|&)(?!\S)", _TERM.sub(",", text)):
@@ -67,15 +87,20 @@ def _terms(text: str, notes: list[Note], context: Context) -> Selection:
         if name.lower() not in ("", "all", "notes", "all notes", "everything", "*"):
             is_notes = re.fullmatch(rf"{_PITCH}(?: {_PITCH})+", name, re.IGNORECASE)
             pitches.update(map(parse_pitch, name.split()) if is_notes else find_pads(name, context.pads))
+    if bounds:
+        # `>C1 <C3` is what lies between them, and `<C1 >C3` what lies outside.
+        pitches |= set.intersection(*bounds) or set.union(*bounds)
+    if beats:
+        tests.append(_test("beats", " ".join(beats), context))
     if pitches:
         tests.append(lambda note: note.pitch in pitches)
     if spans:
         tests.append(lambda note: any(low <= note.start + _NEAR - EPSILON < high for low, high in spans))
-    if edge:
-        outer = {id(chord[-1 if edge == "top" else 0]) for chord in chords(notes)}
+    if edges:
+        outer = {id(chord[edge]) for chord in chords(notes) for edge in edges}
         tests.append(lambda note: id(note) in outer)
     span = (min(low for low, _ in spans), max(high for _, high in spans)) if spans else None
-    return Selection(lambda note: all(test(note) for test in tests), span)
+    return Selection(lambda note: all(test(note) for test in tests), span, len(tests))
 
 
 def chords(notes: list[Note]) -> list[list[Note]]:
@@ -103,7 +128,7 @@ def _pitches(text: str) -> list[int]:
     first, *last = map(parse_pitch, re.findall(_PITCH, text))
     if last:
         return list(range(min(first, last[0]), max(first, last[0]) + 1))
-    found = [pitch for pitch in range(128) if _COMPARE[text[: 1 + ("=" in text)]](pitch, first)]
+    found = [pitch for pitch in PITCHES if _COMPARE[text[: 1 + ("=" in text)]](pitch, first)]
     if not found:
         raise MusicError("No note lies there.")
     return found
@@ -134,4 +159,6 @@ def _test(kind: str, text: str, context: Context) -> Test:
         length = round(context.length(amount), 4)
         return lambda note: bool(compare(round(note.duration, 4), length))
     low, high = _ranges(amount)[0]
+    if high > low and compare is not operator.eq:
+        raise MusicError("Write either a limit, as in vel>40, or a range, as in vel 40-80.")
     return lambda note: low <= note.velocity <= high if high > low else bool(compare(round(note.velocity), low))

@@ -1,6 +1,7 @@
 import pytest
 
 import fake_live
+from tests.studio import plan as proposal
 from tests.studio import step
 
 FASTER = {"steps": [step("set", "song", tempo=150)], "title": "Faster"}
@@ -126,10 +127,12 @@ def test_changing_the_set_ends_a_waiting_plan_and_keeps_the_conversation(studio,
     assert (state["conversation"]["scopes"], state["items"][-1]["state"]) == (["structure"], "cancelled")
 
 
-def test_a_flood_of_calls_is_refused_and_leaves_the_window_room(studio, guest):
-    posts = [guest.start("apply", FASTER) for _ in range(24)]
-    studio.until(lambda: len(studio.state()["waiting"]) == 24)
-    assert "24 calls are waiting" in guest.start("look").outcome()[0]
+def test_a_flood_of_calls_is_refused_and_leaves_room_for_the_window_and_other_clients(studio, admit):
+    guest, other, posts = admit(), admit(), []
+    for who, calls in ((guest, 20), (other, 24)):
+        posts += [who.start("apply", FASTER) for _ in range(calls - len(posts))]
+        studio.until(lambda calls=calls: len(studio.state()["waiting"]) == calls)
+        assert f"{len(posts)} calls are waiting" in who.start("look").outcome()[0]
     for post in posts:
         post.close()
     studio.until(lambda: not studio.state()["waiting"])
@@ -146,3 +149,48 @@ def test_the_user_cannot_chat_in_a_clients_conversation(studio, admit, model):
     admit("Cursor").show()
     with pytest.raises(fake_live.ApiError, match="belongs to Cursor"):
         studio.request("send", text="Hello")
+
+
+def test_a_client_is_told_once_that_its_plan_was_reverted(studio, admit):
+    guest, other = admit(approval="everything"), admit()
+    guest.start("apply", FASTER).outcome()
+    guest.show()
+    studio.revert()
+    assert guest.classic("get_session_info").endswith("}")
+    told = ['reverted your plan "Faster"' in who.start("look").outcome()[0] for who in (other, guest, guest)]
+    assert told == [False, True, False]
+
+
+def test_two_clients_and_the_chat_work_at_once(studio, admit, model):
+    trusted, asking = admit(approval="everything"), admit()
+    studio.connect(model)
+    studio.permit(approval="everything")
+    stale = asking.start("apply", {"steps": [step("set", "song", tempo=70)]})
+    waiting = waiting_plan(studio)
+    model.script(proposal(step("add_track", kind="midi", name="Chat"), step("set", "Chat", mute=True)))
+    studio.request("send", text="A track")
+    posts = [
+        trusted.start("apply", {"steps": [step("add_track", kind="midi", name="Client")]}),
+        trusted.start("apply", FASTER),
+    ]
+    assert [post.outcome()[1] for post in posts] == [False, False]
+    studio.settle()
+    studio.request("plan/apply", id=waiting["id"])
+    assert "The Set changed while the plan waited" in stale.outcome()[0]
+    assert (studio.song.tempo, studio.track("Chat").mute, studio.track("Client").mute) == (150, True, False)
+
+
+@pytest.mark.parametrize("ticks", [1, 2, 4, 12])
+def test_calls_under_way_never_reach_the_next_set(studio, admit, ticks):
+    guest = admit(approval="everything")
+    posts = [
+        guest.start("load_instrument_or_effect", {"track_index": 0, "uri": "query:Sounds#No"}, query="tools=classic"),
+        guest.start("set_tempo", {"tempo": 77}, query="tools=classic"),
+        guest.start("apply", {"steps": [*[step("seek", to="2")] * 30, step("set", "song", tempo=150)]}),
+    ]
+    studio.until(lambda: guest.show()["conversation"]["busy"])
+    studio.tick(ticks)
+    studio.open_set(None, gap=0)
+    assert "closed the Set" in [post.outcome() for post in posts][-1][0]
+    studio.settle()
+    assert studio.song.tempo == 120

@@ -5,6 +5,7 @@ import wave
 import pytest
 
 from fake_live import ToolError
+from tests.guest import officially, over_http
 
 SLOT = {"track_index": ..., "clip_index": ...}
 PARAMETERS = {
@@ -185,7 +186,7 @@ def test_notes_and_lengths_are_quarter_notes_in_any_meter(studio, call, meter):
     call("add_notes_to_clip", **FIRST, notes=[{}])
     chance = random.Random(1)
     notes = [
-        (chance.randrange(128), 1 + n / 2 + chance.random() / 8, chance.uniform(0.02, 0.3), 1 + n % 127, n % 9 == 0)
+        (chance.randrange(128), 1 + n / 2 + chance.random() / 8, chance.uniform(0.02, 0.3), 1 + n % 253 / 2, n % 9 == 0)
         for n in range(600)
     ]
     keys = ("pitch", "start_time", "duration", "velocity", "mute")
@@ -193,7 +194,7 @@ def test_notes_and_lengths_are_quarter_notes_in_any_meter(studio, call, meter):
     clip = studio.song.tracks[0].clip_slots[0].clip
     assert clip.length == 301.5
     wanted = sorted([(60, 0, 0.25, 100, False), *notes])
-    assert stored(clip) == [pytest.approx(note, abs=0.5 / 960) for note in wanted]
+    assert stored(clip) == [pytest.approx(note, abs=1e-8) for note in wanted]
 
 
 @pytest.mark.parametrize(
@@ -205,7 +206,13 @@ def test_notes_and_lengths_are_quarter_notes_in_any_meter(studio, call, meter):
         ("create_clip", {"track_index": 0, "clip_index": 8}, "clip_index 8 is out of range"),
         ("create_clip", FIRST, "in the way"),
         ("create_clip", {"track_index": 2, "clip_index": 0}, "audio track"),
-        ("create_clip", {"track_index": 1, "clip_index": 0, "length": -4}, "above zero"),
+        ("create_clip", {"track_index": 1, "clip_index": 0, "length": -4}, "length is -4 beats"),
+        ("create_midi_track", {"index": -2}, "from 0 to 4"),
+        ("add_notes_to_clip", {**FIRST, "notes": [{"duration": 0}]}, "duration is 0 beats"),
+        ("add_notes_to_clip", {**FIRST, "notes": [{"start_time": 1e9}]}, r"notes\[0\]: start_time"),
+        ("add_notes_to_clip", {**FIRST, "notes": [{}] * 15_001}, "one call takes 15,000"),
+        ("load_instrument_or_effect", {"track_index": 0, "uri": " "}, "Give the URI"),
+        ("get_browser_items_at_path", {"path": "sounds/Nope"}, '"Nope" is not in sounds'),
         ("create_audio_clip", {"track_index": 2, "clip_index": 0, "path": "a.wav"}, "full path"),
         ("create_audio_clip", {"track_index": 1, "clip_index": 0, "path": ""}, "absolute path"),
         ("add_notes_to_clip", {**FIRST, "notes": [{}, {"pitch": 128}]}, r"notes\[1\]: .*0-127"),
@@ -215,7 +222,7 @@ def test_notes_and_lengths_are_quarter_notes_in_any_meter(studio, call, meter):
         ("fire_clip", {"track_index": 1, "clip_index": 0}, "empty slot"),
         ("set_tempo", {}, "tempo must be given"),
         ("set_tempo", {"tempo": 5}, "20"),
-        ("set_arrangement_time", {"time": -1}, "negative"),
+        ("set_arrangement_time", {"time": -1}, "at least 0"),
         ("get_browser_tree", {"category_type": "synths"}, "There are: instruments"),
         ("get_browser_items_at_path", {"path": "instruments/Nope/Deeper"}, '"Nope" is not in instruments'),
         ("load_instrument_or_effect", {"track_index": 0, "uri": "query:Synths#Nope"}, "no item with the URI"),
@@ -225,19 +232,23 @@ def test_notes_and_lengths_are_quarter_notes_in_any_meter(studio, call, meter):
 def test_a_mistake_is_an_error_text_and_changes_nothing(studio, tool, arguments, words):
     studio.call("create_clip", **FIRST)
     before = studio.snapshot()
-    with pytest.raises(ToolError, match=f"^Error in {tool}: .*{words}"):
+    with pytest.raises(ToolError, match=f"^Error in {tool}: (?!Step).*{words}"):
         studio.call(tool, **arguments)
     assert studio.snapshot() == before
 
 
-def test_sounds_is_listed_only_where_that_does_not_crash_live(studio, call):
-    if studio.world.version >= (12, 4):
-        with pytest.raises(ToolError, match="presets are under instruments"):
-            call("get_browser_items_at_path", path="sounds")
-    else:
-        preset = json.loads(call("get_browser_items_at_path", path="sounds/Bass"))["items"][0]
-        call("load_instrument_or_effect", track_index=0, uri=preset["uri"])
-        assert [f"{device.name}.adv" for device in studio.song.tracks[0].devices] == [preset["name"]]
+def test_sounds_can_be_walked_and_loaded_without_crashing_live(studio, call):
+    def items(path):
+        return json.loads(call("get_browser_items_at_path", path=path))["items"]
+
+    assert all("• Sounds (path: sounds)" in call("get_browser_tree", category_type=c) for c in ("all", "Sounds"))
+    presets = {each["name"] for category in items("sounds") for each in items(f"sounds/{category['name']}")}
+    assert {"Round Sub Bass.adv", "Layered Dusk Pad.adg"} <= presets
+    assert not any("Kit" in name for name in presets)
+    preset = items("sounds/bass")[0]
+    call("load_instrument_or_effect", track_index=0, uri=preset["uri"])
+    call("load_instrument_or_effect", track_index=1, uri=f"Sounds/Bass/{preset['name']}")
+    assert [f"{track.devices[0].name}.adv" for track in studio.song.tracks[:2]] == [preset["name"]] * 2
 
 
 def test_a_classic_edit_asks_like_any_other_and_notices_a_shifted_index(studio, guest):
@@ -247,3 +258,74 @@ def test_a_classic_edit_asks_like_any_other_and_notices_a_shifted_index(studio, 
     studio.request("plan/apply", id=plan["id"])
     assert post.outcome()[0].startswith("Error in set_track_name: The Set changed while the plan waited")
     assert "Mine" not in [track.name for track in studio.song.tracks]
+
+
+def test_off_grid_lengths_and_places_are_kept(studio, call):
+    call("create_clip", **FIRST, length=4.0001)
+    call("duplicate_to_arrangement", **FIRST, destination_time=1 / 7)
+    (clip,) = studio.song.tracks[0].arrangement_clips
+    assert (clip.start_time, clip.length) == pytest.approx((1 / 7, 4.0001), abs=1e-8)
+
+
+def test_the_answer_counts_the_notes_that_live_holds_and_warns_of_silent_ones(studio, call):
+    call("create_clip", **FIRST)
+    notes = [{"pitch": 115.0, "velocity": 1}, {"pitch": 115}, {"start_time": 4 - 1e-15}, {"start_time": -0.5}]
+    text = call("add_notes_to_clip", **FIRST, notes=notes)
+    assert text.startswith("Added 3 notes to clip at track 0, slot 0, and left out 1 ")
+    assert "2 notes will lie outside" in text
+    held = stored(studio.song.tracks[0].clip_slots[0].clip)
+    assert held == [(60, -0.5, 0.25, 100, False), (60, 4, 0.25, 100, False), (115, 0, 0.25, 100, False)]
+
+
+def test_ten_thousand_played_notes_fit_one_call_of_the_official_client(studio, admit):
+    guest, chance = admit(approval="everything"), random.Random(2)
+    guest.classic("create_clip", **FIRST, length=2501)
+    notes = [
+        {"pitch": n % 128, "start_time": (n + chance.random()) / 4, "duration": 0.01 + chance.random() / 10}
+        | {"velocity": 100, "mute": False}
+        for n in range(10_000)
+    ]
+
+    async def work(client):
+        return await client.call_tool("add_notes_to_clip", {**FIRST, "notes": notes})
+
+    result = officially(studio, over_http(f"{guest.url}?tools=classic", guest.token), work)
+    assert result.content[0].text == "Added 10000 notes to clip at track 0, slot 0"
+    held = stored(studio.song.tracks[0].clip_slots[0].clip)
+    assert max(abs(a[1] - b[1]) for a, b in zip(held, sorted(tuple(n.values()) for n in notes), strict=True)) < 1e-8
+
+
+def test_calls_sent_together_run_in_their_order(studio, admit):
+    guest, slot = admit(approval="everything"), {"track_index": 0, "clip_index": 1}
+    calls = [
+        ("create_midi_track", {"index": 0}),
+        ("set_track_name", {"track_index": 0, "name": "New"}),
+        ("create_clip", slot),
+        ("add_notes_to_clip", {**slot, "notes": [{}]}),
+    ]
+    posts = [guest.start(tool, arguments, query="tools=classic") for tool, arguments in calls]
+    assert [post.outcome()[1] for post in posts] == [False] * 4
+    assert stored(studio.track("New").clip_slots[1].clip) == [(60, 0, 0.25, 100, False)]
+
+
+@pytest.mark.parametrize("name", ["song", "slot 2", "a/b", "*", "2", "selected track"])
+def test_an_index_finds_its_object_whatever_things_are_called(studio, call, name):
+    for index in (0, 1):
+        call("set_track_name", track_index=index, name=name)
+        call("create_clip", track_index=1, clip_index=index)
+        call("set_clip_name", track_index=1, clip_index=index, name=name)
+    call("add_notes_to_clip", track_index=1, clip_index=1, notes=[{}])
+    call("set_tempo", tempo=99)
+    assert [len(stored(slot.clip)) for slot in studio.song.tracks[1].clip_slots[:2]] == [0, 1]
+    assert studio.song.tempo == 99
+
+
+def test_a_group_can_be_stopped_but_holds_no_clips(open_studio):
+    studio, group = open_studio(), {"track_index": 2, "clip_index": 0}
+    studio.call("fire_clip", track_index=3, clip_index=0)
+    studio.until(lambda: studio.song.tracks[3].playing_slot_index == 0)
+    studio.call("stop_clip", **group)
+    studio.until(lambda: studio.song.tracks[3].playing_slot_index < 0)
+    for tool in ("create_clip", "fire_clip"):
+        with pytest.raises(ToolError, match="Synths, is a group"):
+            studio.call(tool, **group)

@@ -151,7 +151,7 @@ def test_a_faulty_request_gets_the_protocols_error(guest, method, params, option
         ({"query": "classic=1"}, 400, "tools=classic"),
         ({"query": "wait=soon"}, 400, "seconds"),
         ({"x_live_smith_version": "0.0.1"}, 409, "The bridge is Live Smith 0.0.1"),
-        ({"body": b" " * 1_100_000}, 413, "in parts"),
+        ({"body": b" " * 2_200_000}, 413, "in parts"),
     ],
 )
 def test_a_refused_request_says_how_to_repair_it(guest, options, status, words):

@@ -1,17 +1,14 @@
 """Tracks, clips, the transport and the Arrangement."""
 
 from ....agent.toolbox import Caller
-from ....edits import arguments
 from ....edits.arguments import Json
 from ....host.crunch import crunch
 from ....liveset.address import find
 from ....liveset.figures import arrangement_figures, song_figures, track_figures
 from ....liveset.names import count
 from ....liveset.nodes import Kind, Node, SetError
-from ....music.notation import format_notes
-from ....music.notes import Note
-from ....music.time import Meter, format_length, format_position
-from .register import ClassicNote, apply, classic, formatted, slot_at, track, track_at
+from . import beats
+from .register import apply, classic, formatted, nth, slot_at, track, track_at
 
 
 @classic("The Set's tempo, meter, track counts, Master level and transport, as JSON.", read_only=True)
@@ -33,7 +30,8 @@ async def get_arrangement_clips(caller: Caller, track_index: int) -> str:
 
 
 async def _create_track(caller: Caller, kind: str, index: int) -> str:
-    if not -1 <= index <= (size := len(caller.song().children("tracks"))):
+    size = len(caller.song().children("tracks"))
+    if not -1 <= index <= size:
         raise SetError(f"index {index} is out of range: it is from 0 to {size}, or -1 for the end.")
     place = {} if index == -1 else {"after": f"track #{index}"}
     await apply(caller, {"do": "add_track", "kind": kind, "name": "", **place})
@@ -72,16 +70,10 @@ def _place(track_index: int, clip_index: int) -> str:
     return f"at track {track_index}, slot {clip_index}"
 
 
-def _position(caller: Caller, beats: float) -> str:
-    if beats < 0:
-        raise SetError("A time is in beats from the start of the song, and cannot be negative.")
-    return format_position(beats, caller.song().meter)
-
-
 @classic("Make an empty MIDI clip in an empty Session slot. length is in beats.")
 async def create_clip(caller: Caller, track_index: int, clip_index: int, length: float = 4.0) -> str:
-    at, bars = slot_at(caller, track_index, clip_index), format_length(max(length, 0), caller.song().meter)
-    await apply(caller, {"do": "add_clip", "at": at, "length": bars})
+    at, size = slot_at(caller, track_index, clip_index), beats.length("length", length, caller.song().meter)
+    await apply(caller, {"do": "add_clip", "at": at, "length": f"{size} beats"})
     return f"Created new clip {_place(track_index, clip_index)} with length {_clip(caller, at).get('length')} beats"
 
 
@@ -94,26 +86,14 @@ async def create_audio_clip(caller: Caller, track_index: int, clip_index: int, p
     return f"Created audio clip '{clip.name}' {_place(track_index, clip_index)} (length {clip.get('length')} beats)"
 
 
-def _notation(notes: list[Json], meter: Meter) -> str:
-    parsed = []
-    for index, given in enumerate(notes):
-        try:
-            note = arguments.parse(ClassicNote, given) if isinstance(given, dict) else None
-            if not (note and 0 <= note.pitch <= 127 and 1 <= note.velocity <= 127 and note.duration > 0):
-                raise SetError("It should be an object with pitch 0-127, velocity 1-127 and a duration above 0.")
-        except SetError as error:
-            raise SetError(f"notes[{index}]: {error}") from error
-        parsed.append(Note(note.pitch, note.start_time, note.duration, note.velocity, note.mute))
-    return format_notes(parsed, meter)
-
-
 @classic("Add notes to a Session MIDI clip, keeping those that it has. Times are in beats from the clip's start.")
 async def add_notes_to_clip(caller: Caller, track_index: int, clip_index: int, notes: list[Json]) -> str:
     meter = _clip(caller, at := slot_at(caller, track_index, clip_index)).meter
-    if notes:
-        text = await crunch(lambda: _notation(notes, meter), 6 * len(notes))
+    text, added = await crunch(lambda: beats.notation(notes, meter), 6 * len(notes))
+    if added:
         await apply(caller, {"do": "write_notes", "at": at, "notes": text})
-    return f"Added {count(len(notes), 'note')} to clip {_place(track_index, clip_index)}"
+    merged = f", and left out {len(notes) - added} with the pitch and start of a later one" * (added < len(notes))
+    return f"Added {count(added, 'note')} to clip {_place(track_index, clip_index)}{merged}"
 
 
 @classic("Rename a Session clip.", destructive=True)
@@ -137,7 +117,8 @@ async def fire_clip(caller: Caller, track_index: int, clip_index: int) -> str:
 
 @classic("Press a Session slot's stop button, which stops the clip that its track plays. The slot may be empty.")
 async def stop_clip(caller: Caller, track_index: int, clip_index: int) -> str:
-    await apply(caller, {"do": "stop", "at": slot_at(caller, track_index, clip_index).partition("/")[0]})
+    nth(caller.song().children("scenes"), clip_index, "clip_index")
+    await apply(caller, {"do": "stop", "at": track_at(caller, track_index)})
     return f"Stopped clip {_place(track_index, clip_index)}"
 
 
@@ -161,13 +142,13 @@ async def switch_to_arrangement_view(caller: Caller) -> str:
 
 @classic("Move the playhead to a time in beats.")
 async def set_arrangement_time(caller: Caller, time: float) -> str:
-    await apply(caller, {"do": "seek", "to": _position(caller, time)})
+    await apply(caller, {"do": "seek", "to": beats.position("time", time, caller.song().meter)})
     return f"Playhead moved to beat {caller.song().get('current_song_time')}"
 
 
 @classic("Copy a Session clip to a beat of its track's Arrangement, in place of what lies there.", destructive=True)
 async def duplicate_to_arrangement(caller: Caller, track_index: int, clip_index: int, destination_time: float) -> str:
     name = _clip(caller, at := slot_at(caller, track_index, clip_index)).name
-    to = f"{track_at(caller, track_index)}/@{_position(caller, destination_time)}"
+    to = f"{track_at(caller, track_index)}/@{beats.position('destination_time', destination_time, caller.song().meter)}"
     await apply(caller, {"do": "copy", "at": at, "to": to})
     return f"Duplicated '{name}' {_place(track_index, clip_index)} to the Arrangement at beat {destination_time}"

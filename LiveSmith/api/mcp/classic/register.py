@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import MISSING, dataclass, field, fields, make_dataclass, replace
 from typing import Any, TypeVar
@@ -11,23 +12,18 @@ from ....agent.toolbox import Answer, Caller
 from ....agent.tools.apply import Apply
 from ....edits import arguments
 from ....edits.arguments import Json
+from ....edits.plan import Plan
 from ....host.crunch import crunch
 from ....liveset.nodes import Node, SetError
+from .beats import ClassicNote
 
 Body = TypeVar("Body", bound=Callable[..., Awaitable[str]])
 CONTEXT = "user_prompt"
 """An argument that the old servers logged. It changes nothing."""
 NOTES = "notes"
 """An argument that its tool reads by itself, since it may be longer than our lists."""
-
-
-@dataclass(frozen=True)
-class ClassicNote:
-    pitch: int = 60
-    start_time: float = 0.0
-    duration: float = 0.25
-    velocity: float = 100
-    mute: bool = False
+_STEP = re.compile(r"^Step \d+ \(\w+\): ")
+"""The caller knows nothing of plans."""
 
 
 @dataclass(frozen=True)
@@ -82,10 +78,19 @@ class _Use:
     activity: str
 
     async def run(self, caller: Caller) -> Answer:
+        plans: list[Plan] = []
+
+        def on_plan(item: str, plan: Plan) -> None:
+            plans.append(plan)
+            if caller.on_plan:
+                caller.on_plan(item, plan)
+
         try:
-            return Answer(await self.entry.body(caller, **self.given))
+            text = await self.entry.body(replace(caller, on_plan=on_plan), **self.given)
         except _Unapplied as error:
             return Answer(str(error), is_error=True)
+        warnings = dict.fromkeys(change.warning for plan in plans for change in plan.changes if change.warning)
+        return Answer("\n".join([text, *warnings]))
 
 
 def _parse(name: str, given: Mapping[str, Any]) -> _Use:
@@ -98,7 +103,9 @@ def _parse(name: str, given: Mapping[str, Any]) -> _Use:
 
 async def call(caller: Caller, name: str, given: Mapping[str, Any]) -> Answer:
     answer = await toolbox.use(caller, name, lambda: _parse(name, given))
-    return replace(answer, text=f"Error in {name}: {answer.text}") if answer.is_error else answer
+    if not answer.is_error:
+        return answer
+    return replace(answer, text=f"Error in {name}: {_STEP.sub('', answer.text)}")
 
 
 async def apply(caller: Caller, *steps: Json) -> None:
@@ -123,6 +130,8 @@ def track_at(caller: Caller, index: int) -> str:
 
 
 def slot_at(caller: Caller, track_index: int, clip_index: int) -> str:
+    if not (node := track(caller, track_index)).holds_clips:
+        raise SetError(f"Track {track_index}, {node.name}, is a group and holds no clips. Use a track inside it.")
     nth(caller.song().children("scenes"), clip_index, "clip_index")
     return f"{track_at(caller, track_index)}/slot {clip_index + 1}"
 
