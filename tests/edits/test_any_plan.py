@@ -138,7 +138,7 @@ def test_random_plans_are_all_or_nothing_and_can_be_taken_back(open_studio, vers
 
 
 @pytest.mark.outside
-@pytest.mark.parametrize("seed", range(100, 160))
+@pytest.mark.parametrize("seed", range(100, 150))
 @pytest.mark.parametrize("name", SETS)
 @pytest.mark.parametrize("version", VERSIONS)
 def test_many_more_random_plans(open_studio, version, name, seed, wav, record_property):

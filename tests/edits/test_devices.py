@@ -447,3 +447,10 @@ def test_a_sample_goes_on_a_pad_of_a_kit_that_the_same_plan_loads(studio):
     assert "Step 2" in studio.refused(kit, add("Beat/C4", "zzzz"))
     studio.round_trip(kit, add("Beat/C4", "snare sample"))
     assert "Snare" in studio.track("Beat").devices[0].drum_pads[72].name
+
+
+def test_a_swapped_sample_is_reported_though_live_refuses_to_end_the_hot_swap_at_first(studio):
+    studio.world.fail("Browser.hotswap_target", after=1)
+    assert "Snare" in studio.apply(add("Drums/Kick", "snare sample"))
+    assert not studio.world.failure_pending
+    assert studio.world.application.browser.hotswap_target is None

@@ -53,10 +53,19 @@ async def load(
             raise
         return arrived()
     finally:
-        if source.hotswap_target != (back := users if alive(users) else None):
-            # Live may refuse a target that only its own window can choose, such as a pad.
-            with contextlib.suppress(TypeError):
-                source.hotswap_target = back
+        _restore_hotswap(source, users if alive(users) else None)
+
+
+def _restore_hotswap(source: Any, target: Any) -> None:
+    """It never raises, or the caller would not record what was loaded.
+
+    Live may refuse a target that only its own window can choose, such as a pad. Hot-swap is then switched off.
+    """
+    for wanted in (target, None):
+        with contextlib.suppress(TypeError, RuntimeError):
+            if source.hotswap_target != wanted:
+                source.hotswap_target = wanted
+            return
 
 
 class Installation:
