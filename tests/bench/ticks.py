@@ -19,10 +19,9 @@ def measured(live, name):
     first, calls, start = len(live.tick_times), live.world.api_calls.total(), time.perf_counter()
     yield
     wait, ticks = time.perf_counter() - start, sorted(live.tick_times[first:])
-    print(
-        f"| {name} | {wait * 1000:.0f} | {statistics.mean(ticks) * 1000:.2f} | {ticks[len(ticks) * 99 // 100] * 1000:.1f}"
-        f" | {ticks[-1] * 1000:.1f} | {live.world.api_calls.total() - calls} |"
-    )
+    mean, p99, worst = (1000 * each for each in (statistics.mean(ticks), ticks[len(ticks) * 99 // 100], ticks[-1]))
+    calls = live.world.api_calls.total() - calls
+    print(f"| {name} | {wait * 1000:.0f} | {mean:.2f} | {p99:.1f} | {worst:.1f} | {calls} |")
 
 
 def revert(live):
@@ -67,7 +66,11 @@ def main(host="full", seed="1"):
             live.tick(50)
             with measured(live, "Idle, window open"):
                 live.tick(200)
-        for name, song in (("Demo", "demo"), ("Broom Bap", shared("sets/Broom Bap.als")), ("Huge", huge_set(int(seed)))):
+        for name, song in (
+            ("Demo", "demo"),
+            ("Broom Bap", shared("sets/Broom Bap.als")),
+            ("Huge", huge_set(int(seed))),
+        ):
             print(f"| **{name}** |")
             live.open_set(song, gap=0)
             live.until(lambda: live.state()["live"]["ready"])

@@ -18,7 +18,7 @@ CANCELLED = "The user cancelled the plan. Nothing was changed."
 
 @tool(
     "apply",
-    'Change the Set with one plan: steps like {"do":"set","at":"Bass","mute":true}. title: a few words. '
+    'Change the Set with one plan: steps like {"do":"set","at":ADDRESS,"mute":true}. title: a few words. '
     "reply: if the plan completes the request, your brief last words to the user; on success the turn then ends.",
     read_only=False,
 )
