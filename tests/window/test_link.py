@@ -1,7 +1,6 @@
 """Signing in, and going on when Live quits, changes Set or runs another version."""
 
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
@@ -31,10 +30,13 @@ def test_the_context_follows_live_and_a_set_change_drops_a_pending_plan(window, 
     window.ask()
     window.expect_plan("Waiting for you")
     window.composer.fill("Half a thought")
-    with ThreadPoolExecutor() as meanwhile:
-        meanwhile.submit(live.user, "reopen", gap=2)
-        expect(window.text("Live is opening a Set")).to_be_visible()
+    # The page notes the passing message itself, since a busy test could miss it.
+    window.page.evaluate("""() => new MutationObserver(() => {
+        window.told ||= document.body.innerText.includes("Live is opening a Set");
+    }).observe(document.body, { subtree: true, childList: true, characterData: true })""")
+    live.user("reopen", gap=1)
     expect(window.context).to_contain_text("Bass")
+    assert window.page.evaluate("() => window.told")
     expect(window.text("Live is opening a Set")).to_have_count(0)
     expect(window.button("Apply")).to_have_count(0)
     expect(window.composer).to_have_value("Half a thought")
