@@ -1,10 +1,12 @@
 import json
 import random
 import wave
+from dataclasses import replace
 
 import pytest
 
 from fake_live import ToolError
+from fake_live.devices.library import folder
 from tests.guest import officially, over_http
 
 SLOT = {"track_index": ..., "clip_index": ...}
@@ -102,11 +104,11 @@ def test_workflow_load_a_browser_device_safely(studio, call):
     assert "• Instruments (path: instruments)" in call("get_browser_tree")
     path, item = "instruments", None
     while not (item and item["name"].endswith(".adv")):
-        folder = json.loads(call("get_browser_items_at_path", path=path))
-        item = next((each for each in folder["items"] if each["name"] == "Drift"), folder["items"][-1])
+        listed = json.loads(call("get_browser_items_at_path", path=path))
+        item = next((each for each in listed["items"] if each["name"] == "Drift"), listed["items"][-1])
         path += f"/{item['name']}"
-    assert folder.keys() == {"path", "name", "uri", "is_folder", "is_device", "is_loadable", "items"}
-    assert item.keys() == folder.keys() - {"path", "items"}
+    assert listed.keys() == {"path", "name", "uri", "is_folder", "is_device", "is_loadable", "items"}
+    assert item.keys() == listed.keys() - {"path", "items"}
     call("load_instrument_or_effect", track_index=0, uri=item["uri"])
     call("load_instrument_or_effect", track_index=0, uri="query:AudioFx#Reverb")
     devices = json.loads(call("get_track_info", track_index=0))["devices"]
@@ -117,9 +119,9 @@ def test_workflow_load_a_browser_device_safely(studio, call):
 
 
 def test_a_kit_is_the_first_loadable_item_of_its_folder(studio, call):
-    folder = "instruments/drum rack//"
-    kit = next(each for each in json.loads(call("get_browser_items_at_path", path=folder))["items"])
-    assert kit["name"] in call("load_drum_kit", track_index=0, rack_uri="Drums/Drum Rack", kit_path=folder)
+    path = "instruments/drum rack//"
+    kit = next(each for each in json.loads(call("get_browser_items_at_path", path=path))["items"])
+    assert kit["name"] in call("load_drum_kit", track_index=0, rack_uri="Drums/Drum Rack", kit_path=path)
     (device,) = json.loads(call("get_track_info", track_index=0))["devices"]
     assert (device["name"], device["type"]) == (kit["name"].removesuffix(".adg"), "drum_machine")
 
@@ -219,7 +221,7 @@ def test_notes_and_lengths_are_quarter_notes_in_any_meter(studio, call, meter):
         ("add_notes_to_clip", {**FIRST, "notes": [{"start": 1}]}, "start_time"),
         ("add_notes_to_clip", {**FIRST, "notes": [5]}, "should be an object"),
         ("set_clip_name", {"track_index": 1, "clip_index": 0, "name": "x"}, "empty slot"),
-        ("fire_clip", {"track_index": 1, "clip_index": 0}, "empty slot"),
+        ("fire_clip", {"track_index": 1, "clip_index": 0}, "clip_index 0 is an empty slot"),
         ("set_tempo", {}, "tempo must be given"),
         ("set_tempo", {"tempo": 5}, "20"),
         ("set_arrangement_time", {"time": -1}, "at least 0"),
@@ -329,3 +331,16 @@ def test_a_group_can_be_stopped_but_holds_no_clips(open_studio):
     for tool in ("create_clip", "fire_clip"):
         with pytest.raises(ToolError, match="Synths, is a group"):
             studio.call(tool, **group)
+
+
+def test_gathered_sounds_join_the_category_folders_of_instruments(studio, call):
+    studio.needs("12.4")
+    browser = studio.world.application.browser
+    drift = next(each for each in browser.roots["instruments"].entry.children if each.name == "Drift")
+    filed = folder("Mallets", [replace(drift.children[0], name="Glass.adv")])
+    browser.install("instruments", replace(drift, children=(filed, *drift.children)))
+    assert '"Mallets"' in call("get_browser_items_at_path", path="sounds")
+    (preset,) = json.loads(call("get_browser_items_at_path", path="sounds/mallets"))["items"]
+    assert "Loaded 'Glass.adv'" in call("load_instrument_or_effect", track_index=0, uri=preset["uri"])
+    assert [device.class_name for device in studio.song.tracks[0].devices] == ["Drift"]
+    browser.install("instruments", drift)

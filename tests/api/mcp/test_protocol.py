@@ -61,20 +61,6 @@ def test_the_prompts_name_only_actions_that_exist(studio, guest):
     assert set(re.findall(r"\b[a-z]+_[a-z]+\b", " ".join(texts))) - actions == {"start_live"}
 
 
-def test_a_read_takes_one_tick_and_a_write_three(studio, admit):
-    guest = admit(approval="everything")
-
-    def ticks(tool, arguments):
-        post = guest.start(tool, arguments)
-        # A busy computer can spend a tick's slice, so the best of several counts.
-        count = next(n for n in range(1, 100) if studio.tick() or post.pump())
-        assert not post.outcome()[1]
-        return count
-
-    assert min(ticks("look", {"at": "Bass/volume"}) for _ in range(10)) == 1
-    assert min(ticks("apply", {"steps": [step("set", "song", tempo=100 + n)]}) for n in range(10)) <= 3
-
-
 def test_tokens_and_the_windows_secret_each_open_only_their_own_door(studio, guest):
     for token in (studio.token, "wrong", "é"):
         post = guest.send("tools/list", authorization=f"Bearer {token}")

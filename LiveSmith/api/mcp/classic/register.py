@@ -22,8 +22,6 @@ CONTEXT = "user_prompt"
 """An argument that the old servers logged. It changes nothing."""
 NOTES = "notes"
 """An argument that its tool reads by itself, since it may be longer than our lists."""
-_STEP = re.compile(r"^Step \d+ \(\w+\): ")
-"""The caller knows nothing of plans."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +103,10 @@ async def call(caller: Caller, name: str, given: Mapping[str, Any]) -> Answer:
     answer = await toolbox.use(caller, name, lambda: _parse(name, given))
     if not answer.is_error:
         return answer
-    return replace(answer, text=f"Error in {name}: {_STEP.sub('', answer.text)}")
+    # The caller knows nothing of a plan's steps, and counts slots from 0.
+    text = re.sub(r"^Step \d+ \(\w+\): ", "", answer.text)
+    text = re.sub(r"/slot (\d+)", lambda slot: f", clip_index {int(slot[1]) - 1}", text)
+    return replace(answer, text=f"Error in {name}: {text}")
 
 
 async def apply(caller: Caller, *steps: Json) -> None:
