@@ -9,6 +9,7 @@ import sys
 import threading
 import webbrowser
 from contextlib import ExitStack, closing
+from inspect import get_annotations
 from pathlib import Path
 
 from .harness import LIVE_SMITH, ApiError, Harness, launch, script_folder
@@ -23,15 +24,17 @@ from .sets import SetError
 
 
 def _quirk(text: str) -> tuple[str, object]:
-    name, _, value = text.replace("-", "_").partition("=")
-    defaults = vars(Quirks())
-    if name not in defaults:
-        raise argparse.ArgumentTypeError(f"There is no quirk {name!r}. Choose from {', '.join(defaults)}.")
-    if not isinstance(defaults[name], bool):
-        return name, type(defaults[name])(text.partition("=")[2])
-    if value.lower() not in ("", "true", "false"):
-        raise argparse.ArgumentTypeError(f"Write {name} or {name}=false.")
-    return name, value.lower() != "false"
+    name, _, value = text.partition("=")
+    kinds = get_annotations(Quirks)
+    if name not in kinds:
+        raise argparse.ArgumentTypeError(f"There is no quirk {name!r}. Choose from {', '.join(kinds)}.")
+    try:
+        return name, {"": True, "true": True, "false": False}[value.lower()] if kinds[name] is bool else kinds[name](
+            value
+        )
+    except (KeyError, ValueError):
+        wanted = "true or false" if kinds[name] is bool else "a number"
+        raise argparse.ArgumentTypeError(f"{name} takes {wanted}.") from None
 
 
 def _options(arguments: list[str] | None) -> argparse.Namespace:

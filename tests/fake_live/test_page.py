@@ -153,7 +153,8 @@ def test_the_command_line_hosts_a_plain_class_with_a_quirk(tmp_path, capfd):
             def __getattr__(self, name):
                 return lambda *_: None
     """
-    with child_live("--script", write_script(tmp_path, source=source), "--quirk", "note_lists") as live:
+    quirks = "--quirk", "note_lists", "--quirk", "browser_reads=inf"
+    with child_live("--script", write_script(tmp_path, source=source), *quirks) as live:
         live.process.send_signal(signal.SIGINT)
         assert live.process.wait(10) == 0
     assert capfd.readouterr().err == "[1]\n"

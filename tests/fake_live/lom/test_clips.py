@@ -219,3 +219,9 @@ def test_an_envelope_of_12_1_has_only_steps(live, clip, volume):
     envelope.insert_step(0, 1, 0.5)
     assert envelope.value_at_time(0.5) == 0.5
     assert (hasattr(envelope, "events_in_range"), hasattr(live, "Envelope")) == (False, False)
+
+
+def test_a_clip_whose_file_was_never_found_refuses_edits_in_lives_way(world, sample):
+    world.node(sample).file = world.node(sample).file._replace(frames=0, rate=0)
+    with pytest.raises(RuntimeError, match="sample time is out of range"):
+        sample.add_warp_marker(world.module.Clip.WarpMarker(1, 2))
