@@ -177,6 +177,7 @@ def test_an_input_that_the_user_set_to_main_is_never_chosen_back(studio):
         ("midi", {"input": "Resampling"}, "not one of its choices"),
         ("audio", {"input": "Silent"}, "Silent gives no audio"),
         ("audio", {"output": "Silent"}, "Silent cannot take the output"),
+        ("audio", {"output": "Bass"}, "Bass cannot take the output"),
         ("audio", {"output": "Nowhere"}, "not one of its choices"),
     ],
 )

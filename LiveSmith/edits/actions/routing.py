@@ -141,13 +141,15 @@ def _foresee(chooser: Chooser, route: Route) -> None:
     """What can be told before Live has listed the choices that the plan's new tracks and devices will have."""
     owner, other = chooser.owner, route.track
     if other is None:
-        if peer := _peer(chooser):
+        if peer := _peer(chooser, other):
             route.require_entry(peer)
         elif owner.kind is Kind.DEVICE:
             raise SetError(f'The Set has no track "{route.name}". It has: {listing(labels(owner.all_tracks))}.')
     elif chooser.side == "output":
         # A device may take the other sort of signal as a sidechain.
-        fits = other.role is (Role.AUDIO if _gives_audio(owner) else Role.MIDI) or other.children("devices")
+        fits = other.role is (Role.AUDIO if _gives_audio(owner) else Role.MIDI) or bool(other.children("devices"))
+        if other.holds_clips and _is_final(other) and (peer := _peer(chooser, other)):
+            fits = route.entry(peer) is not None
         if other.role is Role.RETURN or (other.holds_clips and not fits):
             raise SetError(f"{address(other)} cannot take the output of {address(owner)}.")
     elif owner.kind is Kind.TRACK and owner.role is Role.MIDI:
@@ -157,12 +159,12 @@ def _foresee(chooser: Chooser, route: Route) -> None:
         raise SetError(f"{address(other)} gives no audio. {SILENT}")
 
 
-def _peer(chooser: Chooser) -> Chooser | None:
-    """The same menu on a track of the same sort. Apart from tracks, it has the same entries."""
+def _peer(chooser: Chooser, other: Node | None) -> Chooser | None:
+    """The same menu on a third track of the same sort, which has much the same entries."""
     owner = chooser.owner
     for track in owner.all_tracks if owner.kind is Kind.TRACK else ():
         alike = track.role is owner.role and (chooser.side == "input" or _gives_audio(track) == _gives_audio(owner))
-        if alike and _is_final(track) and (peer := Chooser(track, chooser.side)).ready:
+        if alike and track is not other and _is_final(track) and (peer := Chooser(track, chooser.side)).ready:
             return peer
     return None
 
