@@ -17,7 +17,7 @@ from .change import Change
 from .draft import Draft, Facilities
 from .needs import Needs
 from .offers import Offers
-from .permissions import Permissions, Risk, scope_of
+from .permissions import Permissions, Risk, Scope, scope_of
 from .poise import may_arm
 
 MOST_CHANGES = 5000
@@ -98,7 +98,10 @@ async def _plan_step(
         if not clouded:
             raise
     mentioned = _mentioned(draft, step)
-    if definition.reshapes:
+    if clouded and definition.name == "delete" and not all(node.is_new for node in mentioned):
+        raise SetError("An earlier step cannot be previewed, and so neither can this deletion. Put it first.")
+    in_new_rack = mentioned and all(node.is_new and scope_of(node) is Scope.DEVICES for node in mentioned)
+    if definition.reshapes and (clouded or not in_new_rack):
         clouded |= _tracks(mentioned) or set(draft.song.all_tracks)
     return [_deferred(draft, definition, action, step, within, mentioned)]
 

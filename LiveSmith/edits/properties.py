@@ -180,6 +180,8 @@ async def _set_value(node: Node, key: str, value: Value) -> list[Change]:
             changes: list[Change] = await settled(known.plan(node, value))
             return changes
         control = node if node.kind is Kind.PARAMETER and key == "value" else mixer_control(node, fold(key))
+        if control is None and node.kind is Kind.PAD and len(node.children("chains")) != 1:
+            raise SetError("The pad has several chains: name one." if node.children("chains") else "The pad is empty.")
         if control is None and node.kind is not Kind.DEVICE:
             raise SetError(f"A {node.kind} has no such property. It has: {listing(property_names(node.kind), 40)}.")
         return [set_parameter(control or find(node, key, Kind.PARAMETER), value)]

@@ -39,7 +39,8 @@ async def _read(node: Node) -> object:
         case Kind.TRACK:
             return await _track(node)
         case Kind.SCENE:
-            return live.name, live.color, live.tempo, [slot.clip for slot in live.clip_slots]
+            meter = live.time_signature_numerator, live.time_signature_denominator
+            return live.name, live.color, live.tempo, meter, [slot.clip for slot in live.clip_slots]
         case Kind.LOCATOR:
             return live.name, live.time
         case Kind.LANE:

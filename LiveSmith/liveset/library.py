@@ -27,6 +27,8 @@ PATIENCE = 60.0
 MOMENT = 1.0
 """Seconds for which a search waits for a first reading before it answers from a part."""
 _CANDIDATES = 40
+_ALIKE = 0.8
+"""How alike a misspelling is to the name meant. Serum and Spectrum are 0.77."""
 _OFFERS = 10
 _USUAL = {
     **dict.fromkeys(("eq", "equalizer", "equaliser"), "EQ Eight"),
@@ -84,7 +86,7 @@ class Library:
 
     async def miss(self, text: str) -> str:
         natives = {item.name.lower(): item for item in await self._catalogue.search("device", 100, [Sort.DEVICE])}
-        offers = [natives[name] for name in difflib.get_close_matches(text[:60].lower(), natives, 3, 0.7)]
+        offers = [natives[name] for name in difflib.get_close_matches(text[:60].lower(), natives, 3, _ALIKE)]
         for word in words(stem(text.rpartition("/")[2]))[:4]:
             offers += await self._catalogue.search(word, _OFFERS // 2)
         offers = sorted(offers, key=lambda item: item.sort is Sort.SAMPLE)[:_OFFERS]

@@ -1,5 +1,6 @@
 """The user's settings, with their keys and the window's secret."""
 
+import contextlib
 import json
 import os
 import time
@@ -7,6 +8,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from ..host.tasks import next_tick
 from .disk import Disk, StoreError, check_format
 
 FILE = "settings.json"
@@ -57,14 +59,14 @@ def _is_client(stored: object) -> bool:
     return False
 
 
-def read_settings(folder: Path) -> Settings:
+def read_settings(folder: Path, if_missing: Settings | None = None) -> Settings:
     """Raises ValueError if the file is damaged, and StoreError if it must be left alone."""
     try:
         stored = json.loads((folder / FILE).read_bytes())
         check_format(stored.pop("format", None), FORMAT, FILE)
         return Settings(**stored)
     except FileNotFoundError:
-        return Settings()
+        return if_missing or Settings()
     except OSError as error:
         raise StoreError(f"Could not read {FILE}: {error.strerror}.") from error
     except (TypeError, AttributeError) as error:
@@ -76,6 +78,7 @@ class SettingsFile:
         self.current = Settings()
         self._disk = disk
         self._refusal = ""
+        self._saving = False
 
     async def load(self) -> str:
         """Returns what to tell the user, if anything. A file that cannot be used is never overwritten."""
@@ -94,8 +97,22 @@ class SettingsFile:
         if self._refusal:
             raise StoreError(self._refusal)
         before, self.current = self.current, replace(self.current, **changes)
+        wanted = {name: getattr(self.current, name) for name in ("token", *changes)}
         try:
-            await self._disk.write(FILE, [json.dumps({"format": FORMAT, **asdict(self.current)}, indent=1)])
+            while self._saving:
+                await next_tick()
+            await self._save(wanted)
         except StoreError:
             self.current = replace(self.current, **{name: getattr(before, name) for name in changes})
             raise
+
+    async def _save(self, changes: dict[str, Any]) -> None:
+        """A second Live shares the file, so what this one has not changed is left as it is there."""
+        self._saving = True
+        try:
+            stored = self.current
+            with contextlib.suppress(ValueError):
+                stored = await self._disk.workers.run(lambda: read_settings(self._disk.folder, self.current), "disk")
+            await self._disk.write(FILE, [json.dumps({"format": FORMAT, **asdict(stored), **changes}, indent=1)])
+        finally:
+            self._saving = False

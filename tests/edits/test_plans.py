@@ -326,3 +326,7 @@ def test_a_failed_plan_says_that_it_left_live_playing(studio):
     studio.world.fail("Song.tempo")
     with pytest.raises(fake_live.ToolError, match="not taken back: Play"):
         studio.apply(step("play"), step("set", "song", tempo=90))
+
+
+def test_a_step_inside_a_new_kit_does_not_keep_a_later_deletion_from_its_preview(studio):
+    assert "Delete track Lead" in studio.apply(*UNKNOWABLE, step("delete", "Lead"))

@@ -123,3 +123,13 @@ def test_a_conversation_begun_before_the_first_save_belongs_to_the_saved_set(lau
             live.open_set(set_file, gap=0)
             live.until(lambda: live.state()["live"]["ready"])
         assert live.state()["items"][0]["text"] == "Before saving"
+
+
+def test_saving_one_setting_keeps_what_a_second_live_has_saved(launch, tmp_path):
+    path, theirs = tmp_path / "settings.json", [{"api_key": "theirs"}]
+    with launch(data_dir=tmp_path) as live:
+        live.state()
+        path.write_text(json.dumps(json.loads(path.read_bytes()) | {"profiles": theirs}))
+        live.request("settings", theme="dark")
+    stored = json.loads(path.read_bytes())
+    assert (stored["profiles"], stored["theme"]) == (theirs, "dark")

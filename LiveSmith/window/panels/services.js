@@ -69,6 +69,12 @@ function editor(service, saved, close) {
       name: { type: "string", default: saved?.name ?? service.name },
       base_url: { type: "string", title: words.connect.url, default: saved?.base_url ?? service.base_url },
       enabled: { type: "boolean", title: say.enabled, description: say.enabledHint, default: saved?.enabled ?? false },
+      for_clients: {
+        type: "boolean",
+        title: say.forClients,
+        description: say.forClientsHint,
+        default: saved?.for_clients ?? false,
+      },
     },
     required: saved ? [] : ["api_key"],
   });
