@@ -1,5 +1,6 @@
 """The Set as the steps planned so far would leave it."""
 
+import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -9,11 +10,14 @@ from ..liveset import address
 from ..liveset.address import Unfinished
 from ..liveset.library import Library
 from ..liveset.names import title
-from ..liveset.nodes import Kind, Node, SetError, read_set
+from ..liveset.nodes import Kind, Node, NotYet, SetError, read_set
+from ..music.notes import MusicError
 from ..music.time import parse_length, parse_position
+from .tracks import require_thawed
 
 LAST_BEAT = 1_576_800
 MOST_TARGETS = 2000
+DEEPEST = 16
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,7 @@ class Draft:
         self.step = 0
         self.found: list[Node] = []
         """What the current step has looked up."""
+        self._anchors: dict[tuple[int, str], Node] = {}
         self._bindings: dict[tuple[object, ...], list[Node] | Unfinished] = {}
 
     def find_all(self, text: str, *kinds: Kind) -> list[Node]:
@@ -46,7 +51,7 @@ class Draft:
         key = (self.step, text, kinds)
         bound = self._bindings.get(key)
         if not isinstance(bound, list):
-            start, rest = (bound.node, bound.rest) if bound else (self.song, text)
+            start, rest = (bound.node, bound.rest) if bound else self._anchored(text)
             try:
                 self._bindings[key] = bound = address.find_all(start, rest, *kinds)
             except Unfinished as unfinished:
@@ -57,6 +62,23 @@ class Draft:
                 raise
         self.found += bound
         return bound
+
+    def anchor(self, text: str) -> list[Node]:
+        """What an address names, as far as it leads now. A step that is planned late starts from there again,
+        whatever the steps after it have renamed or renumbered on the draft."""
+        parts, found = text.split("/"), []
+        for size in range(1, min(len(parts), DEEPEST) + 1):
+            with contextlib.suppress(NotYet, SetError, MusicError):
+                found = address.find_all(self.song, prefix := "/".join(parts[:size]))
+                if len(found) == 1 and found[0].kind is Kind.TRACK:
+                    self._anchors[self.step, prefix] = found[0]
+        return found
+
+    def _anchored(self, text: str) -> tuple[Node, str | None]:
+        for (step, prefix), track in reversed(self._anchors.items()):
+            if step == self.step and f"{text}/".startswith(f"{prefix}/"):
+                return track, text[len(prefix) + 1 :] or None
+        return self.song, text
 
     def find(self, text: str, *kinds: Kind) -> Node:
         return address.only(self.find_all(text, *kinds), text)
@@ -76,8 +98,7 @@ class Draft:
         track = place.owner.track
         if track is None or not track.holds_clips:
             raise SetError(f"{title(place.owner)} cannot hold clips: only MIDI and audio tracks do.")
-        if track.exists and track.live.is_frozen:
-            raise SetError(f"{title(track)} is frozen. The user must unfreeze it first.")
+        require_thawed(track)
         return place
 
     def position(self, text: str) -> float:

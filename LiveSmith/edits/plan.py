@@ -6,7 +6,6 @@ from enum import StrEnum, auto
 from typing import Any
 
 from ..host.tasks import breathe
-from ..liveset.address import find_all
 from ..liveset.nodes import Kind, Node, NotYet, SetError, asking_live
 from ..liveset.outline import is_recording
 from ..music.notes import MusicError
@@ -108,17 +107,9 @@ async def _plan_step(
 
 def _mentioned(draft: Draft, step: Json) -> list[Node]:
     """The objects that a step's arguments name, or as far as their addresses lead now."""
-    found = []
-    for key in ("at", "to", "after", "follow", "on"):
-        for text in given if isinstance(given := step.get(key, []), list) else [given]:
-            parts = str(text).split("/")
-            while parts:
-                try:
-                    found += find_all(draft.song, "/".join(parts))
-                    break
-                except (NotYet, SetError, MusicError):
-                    parts.pop()
-    return found
+    given = [step[key] for key in ("at", "to", "after", "follow", "on") if step.get(key)]
+    texts = [text for value in given for text in (value if isinstance(value, list) else [value])]
+    return [node for text in texts for node in draft.anchor(str(text))]
 
 
 def _tracks(nodes: Sequence[Node]) -> set[Node]:

@@ -28,11 +28,11 @@ class Unfinished(NotYet):
         self.rest = rest
 
 
-def find_all(start: Node, text: str, *kinds: Kind) -> list[Node]:
-    """Everything that the address names, below `start`. With `kinds`, anything else is an error."""
-    if len(text) > LONGEST:
+def find_all(start: Node, text: str | None, *kinds: Kind) -> list[Node]:
+    """What the address names below `start`, or with None `start` itself. With `kinds`, anything else is an error."""
+    if text and len(text) > LONGEST:
         raise SetError(f"An address has at most {LONGEST} characters.")
-    found = _follow(start, text.split("/"), kinds)
+    found = [start] if text is None else _follow(start, text.split("/"), kinds)
     if Kind.SLOT not in kinds:
         found = [(node.clip or node) if node.kind is Kind.SLOT else node for node in found]
     for node in found:

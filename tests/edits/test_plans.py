@@ -266,18 +266,19 @@ def test_unticking_a_step_never_gives_another_a_different_effect(studio, steps):
     assert studio.snapshot() == before
 
 
-UNKNOWABLE = step("add_track", name="Kit", instrument="909 kit"), step("delete", "Kit/Kick 909")
+UNKNOWABLE = step("add_track", name="Kit", instrument="909 kit"), step("delete", "Kit/909 Core Kit/Kick 909")
+CLOUDING = UNKNOWABLE[0], step("delete", "Kit/Kick 909")
 
 
 def test_steps_after_one_that_cannot_be_previewed_still_are_where_they_concern_other_tracks(studio):
-    with studio.proposing(*UNKNOWABLE, step("edit_notes", "Keys/slot 2", script="transpose +2")) as answer:
+    with studio.proposing(*CLOUDING, step("edit_notes", "Keys/slot 2", script="transpose +2")) as answer:
         assert studio.changes[-1]["roll"]
         studio.approve()
         assert not answer()["is_error"]
 
 
 def test_a_step_that_cannot_be_previewed_is_still_bound_to_what_it_names(studio):
-    with studio.proposing(*UNKNOWABLE, step("add_clip", "selected track", notes=NOTES)) as answer:
+    with studio.proposing(*CLOUDING, step("add_clip", "selected track", notes=NOTES)) as answer:
         studio.song.view.selected_track = studio.track("Lead")
         studio.approve()
         assert "changed while the plan waited" in answer()["text"]
@@ -330,3 +331,13 @@ def test_a_failed_plan_says_that_it_left_live_playing(studio):
 
 def test_a_step_inside_a_new_kit_does_not_keep_a_later_deletion_from_its_preview(studio):
     assert "Delete track Lead" in studio.apply(*UNKNOWABLE, step("delete", "Lead"))
+
+
+def test_a_deletion_that_cannot_be_previewed_is_rejected_before_anything_runs(studio):
+    assert "Put it first" in studio.refused(*CLOUDING, step("delete", "Lead"))
+
+
+def test_a_step_that_is_planned_late_keeps_its_tracks_though_a_later_one_renumbers_them(studio):
+    late = step("set", ["track 8/909 Core Kit/Kick 909", "track 4"], mute=True)
+    studio.apply(UNKNOWABLE[0], late, step("delete", "Drums"))
+    assert [track.name for track in studio.song.tracks if track.mute] == ["Keys"]
