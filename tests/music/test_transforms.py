@@ -66,6 +66,7 @@ def test_operations(before, script, after):
         ("velocity 20-40", 2),
         ("length > 1/16", 2),
         ("kick 1|3-2|3", 2),
+        ("kick bars 1|3-2|3", 2),
     ],
 )
 def test_selectors(selector, count):

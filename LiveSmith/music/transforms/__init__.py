@@ -38,7 +38,7 @@ def _usage(operation: Operation) -> str:
 BRIEF = """\
 Transforms change existing notes: `selection: operation`, with ; between steps. No selection means all notes.
   hats: humanise 10ms vel 12 seed 1; bars 3-4 C3-C5: transpose +2; quantise 1/16 50%
-Select by pad, note, C1-B2, bars 3-4, beats 2 4, offbeats, vel<40, length<1/16, top, not kick.
+Select by pad, note, C1-B2, bars 3-4 (both included), beats 2 4, offbeats, vel<40, length<1/16, top, not kick.
 Also: transpose -1 steps, mode C major to minor, swing 1/16 58%, shift -1/16, stretch x2, reverse, legato, length 50%, \
 velocity +10, ramp 40 to 110, chance 50%, arpeggiate 1/16 up, strum 20ms, mute, delete, clean.\
 """

@@ -22,7 +22,8 @@ _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operato
 _SIGN = r" ?(<=|>=|<|>|=|) ?"
 _TERM = re.compile(
     rf"(?<![^\s,])(?:bars? ?(?P<bars>-?[0-9]{{1,6}}(?:(?:{_TO}|, ?| and )-?[0-9]{{1,6}})*+)"
-    rf"|(?P<places>{_PLACE}{_TO}{_PLACE})|(?:on )?beats? (?P<beats>{NUMBER}(?:(?:{_TO}|,? | and ){NUMBER})*+)"
+    rf"|(?:bars? )?(?P<places>{_PLACE}{_TO}{_PLACE})"
+    rf"|(?:on )?beats? (?P<beats>{NUMBER}(?:(?:{_TO}|,? | and ){NUMBER})*+)"
     rf"|(?P<offbeats>off-?beats?)|(?P<onbeats>on-?beats?)|(?P<muted>muted)|(?P<edge>top|bottom)(?: notes?)?(?! ?tom)"
     rf"|(?:velocity|vel|v)(?P<velocity>{_SIGN}{NUMBER}(?:{_TO}{NUMBER})?)|(?:length|len)(?P<length>{_SIGN}{LENGTH})"
     rf"|(?:pitch ?)?(?P<pitches>{_PITCH}{_TO}{_PITCH}|[<>]=? ?{_PITCH}))(?![^\s,])",

@@ -52,6 +52,7 @@ _ROLL = "4| Snare: /16 .... .... xxxx xxxx"
 
 @held_out(
     "snare-roll",
+    part="tuning",
     words="put a 16th snare roll in the last two beats of this, getting louder. keep the rest",
     set_file=song(drums(clip("Beat", 16, _FOUR_BARS))),
     select="Drums/slot 1",
