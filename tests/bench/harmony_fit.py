@@ -67,9 +67,9 @@ def fit_keys(songs):
     }
 
 
-def fit(songs):
+def fit(songs, seed=0):
     """Replaces the weights in memory. The key's profiles are made from detected chords, so those come first."""
-    fitted.CHORD_LAYERS = fit_chords(songs + studies(600, seed=1))
+    fitted.CHORD_LAYERS = fit_chords(songs + studies(600, seed=1), seed)
     fitted.KEY_PROFILES = fit_keys(songs)
 
 

@@ -1,4 +1,4 @@
-"""Cross-validates chords and keys: python -m tests.bench.harmony_folds FOLDER (needs jax).
+"""Cross-validates chords and keys: python -m tests.bench.harmony_folds FOLDER [SEED] (needs jax).
 
 A song's fold is its number modulo 5. Each run fits one fold's weights on the other four and keeps them in FOLDER;
 once all five are there, it prints the figures.
@@ -38,12 +38,12 @@ def report(paths, songs):
     report_accuracy("Generated loops", exercises)
 
 
-def main(folder):
+def main(folder, seed=0):
     folder.mkdir(parents=True, exist_ok=True)
     songs, paths = read_songs(), [folder / f"fold-{fold}.pickle" for fold in range(FOLDS)]
     for fold, path in enumerate(paths):
         if not path.exists():
-            fit([song for song in songs if song.number % FOLDS != fold])
+            fit([song for song in songs if song.number % FOLDS != fold], seed)
             path.write_bytes(pickle.dumps((weights.CHORD_LAYERS, weights.KEY_PROFILES)))
             print(f"Fitted fold {fold}. Run again for {'the figures' if path == paths[-1] else 'the next'}.")
             return
@@ -51,4 +51,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), *map(int, sys.argv[2:]))

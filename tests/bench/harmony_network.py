@@ -5,7 +5,6 @@ from base64 import b64encode
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax.flatten_util import ravel_pytree
 
 from LiveSmith.music.harmony.beats import cut_into_beats
 from LiveSmith.music.harmony.clues import BEAT_CLUES, TONE_CLUES, clues
@@ -13,7 +12,7 @@ from LiveSmith.music.harmony.network import LAYERS, QUALITIES
 from LiveSmith.music.harmony.planes import UNIT
 from LiveSmith.music.harmony.steps import finish
 
-EPOCHS = 20
+EPOCHS = 14
 BATCH = 512  # beats
 CROPS = (128, 128, 128, 32)  # beats, in turn; the short ones stand for loops
 RATE, DECAY, DROPOUT = 0.01, 0.15, 0.15
@@ -101,22 +100,40 @@ def loss(weights, given, chords, inside, numbers, kept):
     return (log_paths(odds, changes) - log_paths(right, changes) - alone) / chords.size
 
 
-def fit_chords(songs):
-    """The layers as weights.py stores them, by AdamW on random crops. Generated exercises have the number 0."""
-    rng = np.random.default_rng(0)
+def orthogonalised(slope):
+    """Muon's step (Jordan and others): Newton-Schulz iterations even out the singular values. It is sized as Adam's."""
+    matrix = slope.reshape(-1, slope.shape[-1]) / (jnp.linalg.norm(slope) + 1e-9)
+    for _ in range(5):
+        square = matrix.T @ matrix
+        matrix = 3.4445 * matrix + matrix @ (2.0315 * square @ square - 4.775 * square)
+    return matrix.reshape(slope.shape) * 0.2 * len(matrix) ** 0.5
+
+
+@jax.jit
+def improve(weights, means, spreads, step, rate, *batch):
+    """A step of Muon for each layer's main weights, and of AdamW for the rest."""
+
+    def moved(weight, slope, mean, spread):
+        if weight.ndim == 3:
+            move = orthogonalised(0.9 * mean + 0.1 * slope)
+        else:
+            move = mean / (jnp.sqrt(spread / (1 - 0.99**step)) + 1e-8)
+        return jnp.clip(weight - rate * (move + DECAY * weight), -LARGEST, LARGEST)
+
+    slopes = jax.grad(loss)(weights, *batch)
+    means = jax.tree.map(lambda mean, slope: 0.9 * mean + 0.1 * slope, means, slopes)
+    spreads = jax.tree.map(lambda spread, slope: 0.99 * spread + 0.01 * slope**2, spreads, slopes)
+    return jax.tree.map(moved, weights, slopes, means, spreads), means, spreads
+
+
+def fit_chords(songs, seed):
+    """The layers as weights.py stores them, from random crops. Generated exercises have the number 0."""
+    rng = np.random.default_rng(seed)
     columns = [np.concatenate(column) for column in zip(*map(example, songs), strict=True)]
-    weights, unravel = ravel_pytree((first_weights(rng), jnp.zeros((columns[-1].max() + 1, len(QUALITIES)))))
+    weights = first_weights(rng), np.zeros((columns[-1].max() + 1, len(QUALITIES)), np.float32)
     masks = [rng.random((64, BATCH, layer.width), np.float32) >= DROPOUT for layer in LAYERS]
     masks = [mask / np.float32(1 - DROPOUT) for mask in masks]
-
-    @jax.jit
-    def improve(weights, mean, spread, step, rate, *batch):
-        slope = jax.grad(lambda flat: loss(unravel(flat), *batch))(weights)
-        mean, spread = 0.9 * mean + 0.1 * slope, 0.99 * spread + 0.01 * slope**2
-        weights -= rate * (mean / (jnp.sqrt(spread / (1 - 0.99**step)) + 1e-8) + DECAY * weights)
-        return jnp.clip(weights, -LARGEST, LARGEST), mean, spread
-
-    mean = spread = weights * 0
+    means = spreads = jax.tree.map(np.zeros_like, weights)
     count = EPOCHS * len(columns[0]) // BATCH
     for step in range(1, count + 1):
         length = CROPS[step % len(CROPS)]
@@ -125,8 +142,8 @@ def fit_chords(songs):
         inside[:, :2] = False  # Keeps a crop's end from rolling round into its start.
         rate = RATE * min(1 - step / count, step / 50)
         kept = [mask[rng.integers(len(mask))].reshape(*crops.shape, 1, -1) for mask in masks]
-        weights, mean, spread = improve(weights, mean, spread, step, rate, given, chords, inside, numbers, kept)
-    return tuple(stored(*layer) for layer in unravel(weights)[0])
+        weights, means, spreads = improve(weights, means, spreads, step, rate, given, chords, inside, numbers, kept)
+    return tuple(stored(*layer) for layer in weights[0])
 
 
 def stored(weights, clue_weights, constants):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ..notes import EPSILON, MusicError, Note
-from .steps import Steps, at_once, audible, batches, check_count
+from .steps import Steps, at_once, audible, batches, check_count, in_time_order
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def unroll_steps(clips: Iterable[PlacedClip], start: float, end: float) -> Steps
             sounding += yield from _cut(body, shift + turn * period, low, high)
             check_count(len(sounding))
             turn += 1
-    return sorted(sounding, key=lambda note: note.start)
+    return (yield from in_time_order(sounding))
 
 
 unroll = at_once(unroll_steps)

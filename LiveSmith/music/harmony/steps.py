@@ -1,7 +1,10 @@
 """Long computations as generators, so that Live's thread can pause them about every millisecond."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from heapq import merge
+from itertools import islice
 from math import isfinite
+from operator import attrgetter
 from typing import ParamSpec, TypeVar
 
 from ..notes import PITCHES, MusicError, Note
@@ -51,4 +54,18 @@ def audible(notes: Iterable[Note]) -> Steps[list[Note]]:
             raise MusicError("Every note needs a pitch from 0 to 127, and a start and a length in beats.")
         kept += [note for note in batch if not note.mute and note.duration > 0]
         yield
-    return sorted(kept, key=lambda note: note.start)
+    return (yield from in_time_order(kept))
+
+
+def in_time_order(notes: Sequence[Note]) -> Steps[list[Note]]:
+    """A stable sort that can pause."""
+    by_start = attrgetter("start")
+    runs = []
+    for batch in batches(notes, 2000):
+        runs.append(sorted(batch, key=by_start))
+        yield
+    merged, ordered = merge(*runs, key=by_start), []
+    while some := list(islice(merged, 1000)):
+        ordered += some
+        yield
+    return ordered
