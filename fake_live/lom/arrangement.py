@@ -42,7 +42,7 @@ class Lane(Node):
 
     def create_audio_clip(self, path: str, start: float) -> AudioClip | None:
         clip = new_audio_clip(self, path)
-        self.paste(clip, start, clip.beats)
+        self.paste(clip, start, clip.length * clip.beats_per_unit)
         return clip if self.world.version >= (12, 2) else None
 
     def overlapping(self, start: float, end: float) -> list[Clip]:

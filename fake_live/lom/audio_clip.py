@@ -19,8 +19,6 @@ from .values import provides
 
 Markers = tuple[tuple[float, float], ...]
 _SECONDS, _BEATS = 0, 1
-_GRAIN = 2_882_880
-"""Parts of a beat. The unwarped clips of a Set that Live saved are a whole number of them long."""
 
 
 @provides("Clip.WarpMarker")
@@ -98,10 +96,6 @@ class AudioClip(Clip):
     def undone(self, name: str) -> None:
         if name == "warped":
             self.renew()
-
-    @property
-    def beats(self) -> float:
-        return self.length if self.warped else round(self.length * self.beats_per_unit * _GRAIN) / _GRAIN
 
     @property
     def beats_per_unit(self) -> float:

@@ -114,11 +114,6 @@ class Clip(Coloured, Metered):
     # Loop and markers
 
     @property
-    def beats(self) -> float:
-        """What one pass takes up in the Arrangement."""
-        return self.length
-
-    @property
     def beats_per_unit(self) -> float:
         """Loops and markers are in beats, except on unwarped audio."""
         return 1.0
@@ -153,7 +148,7 @@ class Clip(Coloured, Metered):
         if self.is_arrangement_clip:
             start = self.span[0]
             following = (clip.span[0] for clip in self.parent.arrangement_clips if clip.span[0] > start)
-            self.resize((start, min(start + self.beats, min(following, default=inf))))
+            self.resize((start, min(start + self.length * self.beats_per_unit, min(following, default=inf))))
 
     def resize(self, span: Span) -> None:
         self.span = span

@@ -244,7 +244,7 @@ class Track(Coloured, DataStore, Lane):
             if self.overlapping(time, time + length):
                 self.world.crash("An Arrangement clip was duplicated onto another")
             return self.paste(clip.copy(self), time, length)
-        copy = self.paste(clip.copy(self), time, clip.beats)
+        copy = self.paste(clip.copy(self), time, clip.length * clip.beats_per_unit)
         if not self.world.quirks.envelope_on_copy:
             for envelope in copy.automation_envelopes:
                 envelope.parameter.automated = True

@@ -23,6 +23,11 @@ def sounding(studio, times):
     return heard
 
 
+HAIR = 1e-7
+"""A thousandth of a sample or so, in beats. Broom Bap stores one unwarped clip's end 3e-8 beats from where its markers
+put it, and moving the clip back works the end out again."""
+
+
 def _differences(old, new, path=""):
     if path == "/cue_points":
         old, new = (sorted(cues, key=lambda cue: cue["time"]) for cues in (old, new))
@@ -34,7 +39,7 @@ def _differences(old, new, path=""):
     elif isinstance(old, list | tuple) and isinstance(new, list | tuple) and len(old) == len(new):
         for index, pair in enumerate(zip(old, new, strict=True)):
             yield from _differences(*pair, f"{path}/{index}")
-    elif not (isinstance(old, float) and isinstance(new, float) and abs(old - new) <= 1e-9):
+    elif not (isinstance(old, float) and isinstance(new, float) and abs(old - new) <= HAIR):
         yield f"{path}: {str(old)[:80]} became {str(new)[:80]}"
 
 

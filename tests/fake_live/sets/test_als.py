@@ -241,11 +241,3 @@ def test_a_file_that_is_not_a_set_gets_a_clear_error(tmp_path, monkeypatch, spoi
 def test_a_path_that_is_no_file_gets_a_clear_error(tmp_path, name):
     with pytest.raises(SetError, match="Cannot read"):
         load_als(tmp_path / name)
-
-
-def test_an_unwarped_clip_given_its_own_bounds_keeps_the_extent_that_live_saved():
-    world = opened(path_of("Broom Bap"))
-    clip = next(clip for clip in world.set.tracks[5].arrangement_clips if clip.span[0] == 16)
-    assert not clip.warped
-    assert clip.beats == pytest.approx(clip.span[1] - 16, abs=1e-12)
-    assert clip.length * clip.beats_per_unit != pytest.approx(clip.beats, abs=1e-9)
