@@ -26,7 +26,7 @@ async def follow(caller: Caller, item: str, pressed: Mapping[str, Any]) -> Answe
             plan.state = State.RUNNING
             await editor.apply(plan, lambda: conversation.permissions)
             editor.forget(plan)
-            if plan.message:
+            if plan.state is not State.APPLIED:
                 raise SetError(plan.message)
             conversation.update(item, offers=_replaced(groups, plan))
             return Answer("")

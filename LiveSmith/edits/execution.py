@@ -8,7 +8,7 @@ import Live
 
 from ..host.tasks import Cancelled, breathe, next_tick
 from ..liveset.names import listing
-from ..liveset.nodes import NotYet, SetError, alive, is_gone
+from ..liveset.nodes import Kind, NotYet, SetError, alive, is_gone
 from ..music.notes import MusicError
 from .change import Change, Outcome, settled
 from .permissions import Permissions
@@ -54,11 +54,24 @@ class Execution:
                         raise
                     return
             self.plan.state = State.APPLIED
+            if self._splits_undo():
+                self.plan.message = f"{UNDO_HINT} may need several presses for this plan."
             await self._remember_despite_stop()
         finally:
             if self.plan.state is State.RUNNING:
                 self.plan.state = State.PARTIAL
                 self.plan.message = f"The plan was interrupted. Look at the Set, and use {UNDO_HINT} if need be."
+
+    def _splits_undo(self) -> bool:
+        """Live can make an Undo step of its own of a track's name, and before 12.4 of each parameter."""
+        applied = [change for change in self._done if change.outcome is Outcome.APPLIED]
+        loose = not hasattr(self._song, "sync_parameter_changes")
+        return any(
+            (change.creates or len(applied) > 1) and "name" in change.target.planned
+            if change.target.kind is Kind.TRACK
+            else loose and len(applied) > 1 and change.target.kind is Kind.PARAMETER
+            for change in applied
+        )
 
     async def _run(self, change: Change, poise: Poise) -> None:
         await breathe()

@@ -341,3 +341,22 @@ def test_a_step_that_is_planned_late_keeps_its_tracks_though_a_later_one_renumbe
     late = step("set", ["track 8/909 Core Kit/Kick 909", "track 4"], mute=True)
     studio.apply(UNKNOWABLE[0], late, step("delete", "Drums"))
     assert [track.name for track in studio.song.tracks if track.mute] == ["Keys"]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [CLIP, MUTE],
+        [step("set", "Bass", name="Sub")],
+        [step("set", "Bass", name="Sub", mute=True)],
+        [step("add_track", name="New")],
+        [step("set", "Bass", volume=-3)],
+        [step("set", "Bass", volume=-3, pan="5L")],
+    ],
+)
+def test_the_card_warns_exactly_when_one_undo_would_take_back_only_a_part(studio, steps):
+    before = studio.snapshot()
+    studio.apply(*steps)
+    warned = "several presses" in studio.card["message"]
+    studio.song.undo()
+    assert warned == (studio.snapshot() != before)
