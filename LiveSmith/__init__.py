@@ -15,7 +15,7 @@ _app: Any = None
 
 
 def create_instance(c_instance: Any) -> object:
-    from .host.surface import Surface, live_version
+    from .host.surface import Surface, live_version, start_failure
 
     global _app  # noqa: PLW0603
     version = live_version()
@@ -29,7 +29,7 @@ def create_instance(c_instance: Any) -> object:
                 _app = App()
             return _app.attach(c_instance)
         except ImportError as error:
-            problem = f"Live Smith could not start ({error}). Install it again, or run `livesmith doctor`."
+            problem = start_failure(error)
     surface = Surface(c_instance)
     surface.announce(problem)
     return surface

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from .host.log import Log
 from .host.paths import data_dir
-from .host.surface import Surface
+from .host.surface import Surface, start_failure
 from .host.tasks import SLICE, Scheduler, Task
 from .host.ticker import Ticker
 from .host.workers import Workers
@@ -66,7 +66,7 @@ class App:
             await service.start(self._announce)
         except Exception as error:
             self._log.error("start", error)
-            self._announce(f"Live Smith could not start ({error}). Install it again, or run `livesmith doctor`.")
+            self._announce(start_failure(error))
 
     async def _open_set(self, song: Any) -> None:
         await self._starting

@@ -21,9 +21,9 @@ class Profiles:
             return None
 
     def required(self) -> Profile:
-        if self.active is None:
+        if (profile := self.active) is None:
             raise ModelError("Connect a model first, in Settings.", ErrorKind.PROFILE)
-        return self.active
+        return profile
 
     def draft(self, given: dict[str, Any]) -> Profile:
         """With no key given, the saved one is used if the address is the same."""

@@ -36,6 +36,11 @@ class Place:
     time: float | None = None
 
 
+def require_in_arrangement(text: str, *times: float) -> None:
+    if not all(0 <= time <= LAST_BEAT for time in times):
+        raise SetError(f'"{text}" is outside the Arrangement, which starts at bar 1.')
+
+
 class Draft:
     def __init__(self, song: Any, facilities: Facilities) -> None:
         self.song = read_set(song)
@@ -103,8 +108,7 @@ class Draft:
 
     def position(self, text: str) -> float:
         beats = parse_position(text, self.song.meter)
-        if not 0 <= beats <= LAST_BEAT:
-            raise SetError(f'"{text}" is outside the Arrangement, which starts at bar 1.')
+        require_in_arrangement(text, beats)
         return beats
 
     def length(self, text: str) -> float:

@@ -10,7 +10,7 @@ import Live
 
 from ..host.crunch import crunch
 from ..host.tasks import breathe
-from ..liveset.clips import BATCH, digest, notes_digest, notes_of, region, stored_notes
+from ..liveset.clips import BATCH, digest, extent, notes_digest, notes_of, stored_notes
 from ..liveset.names import count, title
 from ..liveset.nodes import Node, NotYet, SetError
 from ..music.diff import Diff, diff, differences
@@ -70,12 +70,12 @@ async def change_notes(clip: Node, wanted: Sequence[Note], pads: Mapping[int, st
     size = len(before) + len(wanted)
     after = await crunch(lambda: [_numbered(note) for note in settle(wanted)], size)
     difference = await crunch(lambda: diff(before, after), size)
-    extent = _extent(clip, after)
+    heard = _extent(clip, after)
     summary, picture, warning = await crunch(
         lambda: (
             count(len(after), "note") + (f" ({difference.summary()})" if before else ""),
-            roll(_marked(after, difference), extent, bar, pads),
-            _unheard(extent, difference),
+            roll(_marked(after, difference), heard, bar, pads),
+            _unheard(heard, difference),
         ),
         size,
     )
@@ -180,14 +180,13 @@ def _marked(after: Sequence[Note], difference: Diff) -> list[tuple[Note, Mark]]:
 
 def _extent(clip: Node, notes: Sequence[Note]) -> tuple[float, float]:
     try:
-        start, end = region(clip)
-        return (min(start, clip.get("start_marker")) if clip.get("looping") else start), end
+        return extent(clip)
     except NotYet:
         return 0, max((note.end for note in notes), default=4)
 
 
-def _unheard(extent: tuple[float, float], difference: Diff) -> str:
-    start, end = extent
+def _unheard(heard: tuple[float, float], difference: Diff) -> str:
+    start, end = heard
 
     def outside(note: Note) -> bool:
         return not start - EPSILON <= note.start < end - EPSILON

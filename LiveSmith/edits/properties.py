@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..liveset.address import find, mixer_control
-from ..liveset.fingerprint import AUTOMATION_PLAYS, setting
+from ..liveset.fingerprint import is_automated, setting
 from ..liveset.names import address, fold, listing
 from ..liveset.nodes import Kind, Node, NotYet, SetError
 from ..liveset.units import readout, solve
@@ -117,7 +117,7 @@ def assign(
         await write(journal, node, attribute, value, control)
         return show(getattr(node.live, attribute))
 
-    automated = control is not None and control.automation_state == AUTOMATION_PLAYS
+    automated = is_automated(control)
     return Change(
         node,
         text,
@@ -142,7 +142,7 @@ async def write(journal: Journal, node: Node, attribute: str, value: Any, contro
     old = getattr(node.live, attribute)
     if _same(old, value):
         return
-    automated = control is not None and control.automation_state == AUTOMATION_PLAYS
+    automated = is_automated(control)
 
     def put(new: Any) -> None:
         setattr(node.live, attribute, new)

@@ -8,7 +8,7 @@ import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..liveset.fingerprint import AUTOMATION_PLAYS
+from ..liveset.fingerprint import is_automated
 from ..liveset.names import address, fold, tidy
 from ..liveset.nodes import Kind, Node, SetError, alive, read_set
 from ..liveset.outline import is_recording
@@ -91,7 +91,7 @@ def require_switchable(original: Node) -> None:
         raise SetError("Live is recording. Stop that first.")
     if is_on(original, "solo"):
         raise SetError(f'{address(original)} is soloed, which overrides muting. Set its "solo" to false first.')
-    if original.exists and original.live.mixer_device.track_activator.automation_state == AUTOMATION_PLAYS:
+    if original.exists and is_automated(original.live.mixer_device.track_activator):
         raise SetError(f"The mute of {address(original)} is automated, and switching would override that.")
 
 

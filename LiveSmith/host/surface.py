@@ -13,6 +13,11 @@ def live_version() -> tuple[int, int, int]:
     return application.get_major_version(), application.get_minor_version(), application.get_bugfix_version()
 
 
+def start_failure(error: Exception) -> str:
+    """Doctor looks for its first words in Live's log."""
+    return f"Live Smith could not start ({error}). Install it again, or run `livesmith doctor`."
+
+
 class Surface:
     """One for each Control Surface slot and each Set. With no callbacks it does nothing at all."""
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..host.tasks import breathe
 from ..music.notes import Note
+from ..music.time import format_position
 from .nodes import Kind, Node, NotYet
 
 AUDIO_EFFECT = 2
@@ -35,6 +36,17 @@ def span(clip: Node) -> tuple[float, float]:
 def region(clip: Node) -> tuple[float, float]:
     """The loop, or with looping off the clip's bounds: Live reports both through the same two properties."""
     return clip.get("loop_start"), clip.get("loop_end")
+
+
+def extent(clip: Node) -> tuple[float, float]:
+    """All that plays, with a lead-in before the loop."""
+    start, end = region(clip)
+    return min(start, clip.get("start_marker")) if clip.get("looping") else start, end
+
+
+def clip_time(clip: Node, time: float) -> str:
+    """A time inside the clip, in the unit of its markers."""
+    return f"{time:.3f} s" if in_seconds(clip) else format_position(time, clip.meter)
 
 
 def note_of(live: Any) -> Note:

@@ -9,11 +9,11 @@ from ..host.tasks import breathe
 from ..music.notation import format_notes
 from ..music.notes import Note, pitch_name
 from ..music.time import bar_length, format_position
-from .clips import in_seconds, notes_of, pad_names, region, span
+from .clips import clip_time, notes_of, pad_names, region, span
 from .envelopes import envelope_lines
 from .names import address, bar, count, label, labels, listing, tidy, title
 from .nodes import Kind, Node, Role
-from .outline import length, levels, outline, quoted, switches
+from .outline import file_line, length, levels, outline, quoted, switches
 from .routing import choosers
 from .selection import focused_view, selected
 from .units import readout, value_range
@@ -33,7 +33,7 @@ async def describe(node: Node, bars: tuple[float, float] | None = None) -> list[
 
 async def _song(song: Node) -> list[str]:
     live = song.live
-    where = f"File: {PurePath(live.file_path).name}" if live.file_path else "Not saved yet"
+    where = file_line(live)
     playhead = f"playhead at {bar(song, live.current_song_time)}"
     return [*(await outline(song)).values(), selection_line(song), f"{where}; {playhead}"]
 
@@ -209,9 +209,7 @@ def _whole_bars(notes: list[Note], most: int, bar_beats: float) -> list[Note]:
 
 
 def _markers(clip: Node) -> str:
-    def place(time: float) -> str:
-        return f"{time:.3f} s" if in_seconds(clip) else format_position(time, clip.meter)
-
+    place = partial(clip_time, clip)
     start, end = region(clip)
     if not clip.get("looping"):
         return f"plays its {place(start)}-{place(end)} once"

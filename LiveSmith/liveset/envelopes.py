@@ -6,7 +6,7 @@ from typing import Any
 
 from ..host.tasks import breathe
 from ..music.time import format_position
-from .clips import BATCH, in_seconds, region
+from .clips import BATCH, extent, in_seconds
 from .names import address, listing
 from .nodes import Kind, Node, Role, alive
 from .units import readout
@@ -59,12 +59,6 @@ async def envelopes(clip: Node) -> list[tuple[Node, Any]]:
     track = clip.track or Node(Kind.TRACK, clip.root, "tracks", clip.live.canonical_parent.canonical_parent)
     automated = parameters_within(track, lambda live: alive(clip.live.automation_envelope(live)))
     return [(parameter, clip.live.automation_envelope(parameter.live)) async for parameter in automated]
-
-
-def extent(clip: Node) -> tuple[float, float]:
-    """All that plays, with a lead-in before the loop."""
-    start, end = region(clip)
-    return min(start, clip.get("start_marker")) if clip.get("looping") else start, end
 
 
 def events(envelope: Any) -> list[Any] | None:

@@ -18,9 +18,14 @@ _SAMPLE = ("file_path", "start_marker", "end_marker", "gain", "warping")
 _AUDIO = ("file_path", "gain", "pitch_coarse", "pitch_fine", "warping", "warp_mode")
 
 
+def is_automated(parameter: Any) -> bool:
+    """Whether automation is moving it, and has not been overridden. None stands for no parameter."""
+    return parameter is not None and parameter.automation_state == AUTOMATION_PLAYS
+
+
 def setting(parameter: Any) -> object:
     """A parameter's value, unless automation is moving it."""
-    return "automated" if parameter.automation_state == AUTOMATION_PLAYS else parameter.value
+    return "automated" if is_automated(parameter) else parameter.value
 
 
 async def fingerprint(node: Node) -> object:

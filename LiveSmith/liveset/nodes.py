@@ -325,4 +325,8 @@ def read_set(song: Any) -> Node:
 
 
 def letter(return_track: Node) -> str:
-    return chr(ord("A") + return_track.siblings.index(return_track))
+    return letter_at(return_track.siblings.index(return_track))
+
+
+def letter_at(index: int) -> str:
+    return chr(ord("A") + index)

@@ -1,7 +1,5 @@
 """Where the user is in the Set, read within one callback so that all of it was true at one moment."""
 
-from pathlib import PurePath
-
 from ..host.crunch import paced
 from ..host.tasks import breathe
 from ..music.harmony import Evidence, Status, format_evidence, tonal_evidence_steps
@@ -12,7 +10,7 @@ from .clips import note_of, region
 from .describe import selection_line
 from .names import address, count, labels, listing, title
 from .nodes import Node
-from .outline import song_line
+from .outline import file_line, song_line
 from .parts import configured_key, unpitched
 from .selection import selected
 
@@ -47,7 +45,7 @@ def _surroundings(song: Node, clip: Node | None) -> list[str]:
     scale = f"{pitch_name(live.root_note + 24)[:-1]} {live.scale_name}, Scale Mode {'on' if live.scale_mode else 'off'}"
     lines = [
         "; ".join([song_line(song), *(words for words, on in switches.items() if on)]),
-        f"File: {PurePath(live.file_path).name}" if live.file_path else "Not saved yet",
+        file_line(live),
         f"Scale setting, which may be a default and is not a detected key: {scale}",
         f"{count(len(tracks), 'track')}: {listing(labels(tracks))}",
         selection_line(song),

@@ -14,7 +14,7 @@ from ..music.time import bar_length, format_length
 from .clips import pad_names, span
 from .fingerprint import dependents
 from .names import bar, count, labels, listing, tidy
-from .nodes import Kind, Node, Role, SetError, alive, asking_live
+from .nodes import Kind, Node, Role, SetError, alive, asking_live, letter_at
 from .routing import NOWHERE
 from .units import readout
 
@@ -76,6 +76,10 @@ def song_line(song: Node) -> str:
 
 def set_name(song: Any) -> str:
     return str(song.name or PurePath(song.file_path or "").stem)
+
+
+def file_line(song: Any) -> str:
+    return f"File: {PurePath(song.file_path).name}" if song.file_path else "Not saved yet"
 
 
 def is_recording(song: Any) -> bool:
@@ -149,7 +153,7 @@ def levels(owner: Node, full: bool = True) -> list[str]:
         if mixer.panning.value or _mark(mixer.panning):
             words.append(readout(mixer.panning) + _mark(mixer.panning))
         sends = [
-            f"{chr(ord('A') + index)} {_decibels(send)}{_mark(send)}"
+            f"{letter_at(index)} {_decibels(send)}{_mark(send)}"
             for index, send in enumerate(mixer.sends)
             if send.value > send.min or _mark(send)
         ]

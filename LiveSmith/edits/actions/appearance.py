@@ -5,7 +5,7 @@ import re
 
 from ...liveset.address import without_letter
 from ...liveset.names import address, fold, tidy
-from ...liveset.nodes import Kind, Node, Role, SetError
+from ...liveset.nodes import Kind, Node, Role, SetError, letter_at
 from ..arguments import Value
 from ..change import Change, Journal, confirm
 from ..permissions import Risk, scope_of
@@ -58,7 +58,7 @@ def own_name(node: Node, name: str) -> str:
     if node.collection != "returns":
         return name
     index = node.live_index if node.exists else node.siblings.index(node)
-    return without_letter(name) if name[:2] in (f"{chr(ord('A') + index)}-", f"{chr(ord('A') + index)} ") else name
+    return without_letter(name) if name[:2] in (f"{letter_at(index)}-", f"{letter_at(index)} ") else name
 
 
 def named(node: Node, name: str) -> bool:

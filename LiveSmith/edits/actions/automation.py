@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 from ...host.tasks import breathe
 from ...liveset.address import find, mixer_control, only, parameters_named, parse_range
-from ...liveset.clips import in_seconds
-from ...liveset.envelopes import Point, contents, envelopes, extent, level, short_address, simplified, spelled, trace
+from ...liveset.clips import extent, in_seconds
+from ...liveset.envelopes import Point, contents, envelopes, level, short_address, simplified, spelled, trace
 from ...liveset.names import address, fold, listing, title
 from ...liveset.nodes import Kind, Node, NotYet, SetError, alive
 from ...liveset.units import readout, solve

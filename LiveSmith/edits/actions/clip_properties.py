@@ -4,15 +4,16 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...liveset.address import parse_range
-from ...liveset.clips import in_seconds, span
+from ...liveset.clips import clip_time, in_seconds, span
 from ...liveset.describe import WARP_MODES
 from ...liveset.names import address, fold
 from ...liveset.nodes import Kind, Node, NotYet, Role, SetError
 from ...liveset.units import parse_reading, target_reading
-from ...music.time import format_length, format_position, parse_length, parse_position
+from ...music.time import format_length, parse_length, parse_position
 from ..arguments import Value, number, truth
 from ..change import Change, Journal
 from ..clips.rearrangement import Rearrangement, gap_end, remember
@@ -71,9 +72,7 @@ _audio("detune", "pitch_fine", bounded(-49, 49, "ct"), "cents", relative=True)
 
 
 def _describe(clip: Node, shape: Shape) -> str:
-    def place(time: float) -> str:
-        return f"{time:.3f} s" if in_seconds(clip) else format_position(time, clip.meter)
-
+    place = partial(clip_time, clip)
     text = f"{'loops' if shape.looping else 'plays'} {place(shape.start)}-{place(shape.end)}"
     text += f" from {place(shape.marker)}" if shape.marker != shape.start else ""
     timed = shape.looping and clip.collection == "arrangement"

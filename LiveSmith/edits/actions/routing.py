@@ -6,7 +6,7 @@ from typing import Any
 
 from ...host.tasks import breathe, until
 from ...liveset.address import find
-from ...liveset.fingerprint import AUTOMATION_PLAYS
+from ...liveset.fingerprint import is_automated
 from ...liveset.names import address, fold, labels, listing, tidy
 from ...liveset.nodes import Kind, Node, NotYet, Role, SetError, alive
 from ...liveset.routing import MOST_CHOICES, Chooser, choosers, match
@@ -230,7 +230,7 @@ def sidechain(device: Node, value: Value) -> list[Change]:
         return [assign(switch, "", "value", 0.0, SWITCH.show, scope=Scope.MIXER, control=switch.live)]
     automated = False
     with contextlib.suppress(NotYet):
-        automated = _switch(device).live.automation_state == AUTOMATION_PLAYS
+        automated = is_automated(_switch(device).live)
     change = _reroute(Chooser(device, "input"), "sidechain", value)
     connect = change.run
 

@@ -19,7 +19,7 @@ from ..clips.locators import NEAR, Relocation
 from ..clips.rearrangement import Rearrangement, require_in_time, require_measured
 from ..clips.shapes import SLIVER, TOUCH, UNMEASURED, Shape, shape_of
 from ..clips.timeline import overlapping, row_of
-from ..draft import LAST_BEAT, Draft
+from ..draft import LAST_BEAT, Draft, require_in_arrangement
 from ..permissions import Risk, Scope, members
 from ..pictures import Timeline
 from ..tracks import track_of
@@ -40,8 +40,7 @@ def _range(draft: Draft, text: str) -> tuple[float, float]:
     cues, cue = draft.song.children("locators"), locators.named_locator(draft, text)
     if cue is None:
         start, end = parse_range(fold(text).removeprefix("@"), draft.song)
-        if start < 0 or end > LAST_BEAT:
-            raise SetError(f'"{text}" is outside the Arrangement, which starts at bar 1.')
+        require_in_arrangement(text, start, end)
         return start, end
     if cue is cues[-1]:
         raise SetError(f"No locator follows {title(cue)}, so give the range in bars, such as 9-17.")
