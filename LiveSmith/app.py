@@ -25,7 +25,7 @@ class App:
     def __init__(self) -> None:
         self.closed = False
         self._folder = data_dir()
-        self._log = Log(self._folder, lambda: self._service.settings.current.secrets if self._service else ())
+        self._log = Log(self._folder, lambda: self._service.shop.secrets if self._service else ())
         self._scheduler = Scheduler(self._log.error)
         self._workers = Workers()
         self._ticker = Ticker(self._tick, self._log.error)
@@ -93,7 +93,7 @@ class App:
                 self._scheduler.begin_tick()
                 self._scheduler.run(perf_counter() + SLICE)
             self._service.server.flush(perf_counter() + SLICE)
-            self._service.disk.flush()
+            self._service.shop.disk.flush()
 
     def _display(self) -> None:
         self._ticker.watch()

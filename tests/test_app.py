@@ -217,7 +217,9 @@ def test_quitting_leaves_no_listener_thread_or_open_port(launch):
 
 def test_the_script_imports_no_standard_module_with_a_native_part_that_live_is_not_known_to_have():
     unknown = {"array", "bz2", "csv", "decimal", "fractions", "lzma", "secrets", "statistics", "webbrowser", "zipfile"}
-    inside_live = [path for path in (ROOT / "LiveSmith").rglob("*.py") if not {"_vendor", "cli"} & set(path.parts)]
+    inside_live = [
+        path for path in (ROOT / "LiveSmith").rglob("*.py") if not {"_vendor", "cli", "helper"} & set(path.parts)
+    ]
     imported = {
         name.partition(".")[0]
         for path in inside_live

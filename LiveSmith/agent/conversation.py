@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable, Collection
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from ..edits.editor import Editor
 from ..edits.permissions import ALL_SCOPES, Approval, Permissions, Scope
@@ -13,8 +13,12 @@ from ..edits.plan import Plan, State
 from ..host.tasks import Future, Task
 from ..models import messages
 from ..models.messages import Json, Message, Usage
+from ..models.profile import Profile
+from ..models.profiles import Profiles
 from ..store.conversations import Conversations, Heading, Record
+from ..workshop import Workshop
 
+T = TypeVar("T")
 _INTERRUPTED: dict[tuple[str, object], Json] = {
     ("plan", "pending"): {"state": "cancelled", "message": "Live closed before this was approved."},
     ("plan", "running"): {"state": "partial", "message": "Live closed while this ran. Look at the Set."},
@@ -28,8 +32,11 @@ def new_id() -> str:
 
 
 class Conversation:
-    def __init__(self, store: Conversations, record: Record, publish: Callable[["Conversation", str], None]) -> None:
+    def __init__(
+        self, shop: Workshop, store: Conversations, record: Record, publish: Callable[["Conversation", str], None]
+    ) -> None:
         """`publish` is given each event for the window, as JSON. Raises ValueError for a damaged record."""
+        self.shop = shop
         self.record = record
         self.id = record.heading.id
         self.messages: list[Message] = [messages.load(message) for message in record.messages]
@@ -47,6 +54,7 @@ class Conversation:
         self.request: Task[None] | None = None
         self.calls: list[Task[Any]] = []
         """Tools that run with no model."""
+        self._parts: dict[object, Any] = {}
         self._status = ""
         self._store = store
         self._publish = publish
@@ -56,6 +64,18 @@ class Conversation:
             )
             if not mended.items() <= item.items():
                 record.put_item(item | mended)
+
+    def part(self, make: Callable[["Conversation"], T]) -> T:
+        """The one object that `make` gives for this conversation, for as long as it is open."""
+        if make not in self._parts:
+            self._parts[make] = make(self)
+        part: T = self._parts[make]
+        return part
+
+    @property
+    def profile(self) -> Profile:
+        """Raises ModelError if no model is connected."""
+        return self.shop.part(Profiles).required(self.record.heading.model)
 
     @property
     def tasks(self) -> list[Task[Any]]:
@@ -98,9 +118,9 @@ class Conversation:
     def _put(self, item: Json) -> None:
         self._publish(self, f'{{"type":"item","item":{self.record.put_item(item).rstrip()}}}')
 
-    async def accept(self, text: str, message: Message) -> None:
+    async def accept(self, text: str, message: Message, shown: Json) -> None:
         """Add the user's message, and show it only once it is on disk."""
-        item = {"id": new_id(), "kind": "user", "text": text}
+        item = {"id": new_id(), "kind": "user", "text": text, **shown}
         self.record.put_item(item)
         self.append(message)
         heading = self.record.heading
@@ -153,8 +173,8 @@ class Conversation:
         """Without waiting, so that a crash leaves a trace of the plan. A failure shows at the next `save`."""
         self._store.save_soon(self.record)
 
-    async def save(self) -> None:
+    async def save(self, touched: bool = False) -> None:
         """A conversation that nobody has touched leaves no file."""
-        if self.record.items or self.record.heading.scopes is not None:
+        if touched or self.record.heading.updated or self.record.items or self.record.heading.scopes is not None:
             self.record.heading = replace(self.record.heading, updated=time.time())
             await self._store.save(self.record)

@@ -3,22 +3,22 @@
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import Any
 
-from ..edits.editor import Editor
-from ..extensions.services import Services
-from ..host.tasks import Cancelled, Future, Scheduler, Task, until
+from ..edits.editor import editor_of
+from ..host.tasks import Cancelled, Future, Task, until
 from ..liveset.nodes import SetError
 from ..liveset.outline import set_name
-from ..models.client import Models
 from ..models.messages import Json, ModelError, UserMessage
 from ..models.profile import Profile
 from ..store.conversations import Conversations, Heading, NoSuchConversation, Record
 from ..store.disk import StoreError
+from ..workshop import Refusal, Workshop
 from .cards import card
 from .context import catch_up, survey
 from .conversation import Conversation, new_id
 from .following import follow
 from .loop import Stalled, converse
-from .narration import Markdown, Narration
+from .narration import Narration
+from .outgoing import Outgoing, enclose
 from .toolbox import Answer, Caller
 
 LONGEST_MESSAGE = 100_000
@@ -28,34 +28,20 @@ STOPPED = Answer("Stopped.", is_error=True)
 Runner = Callable[[Caller, str, Mapping[str, Any]], Awaitable[Answer]]
 
 
-class Refusal(Exception):
-    """The request does not fit the moment. The message is for the user."""
-
-
 class Desk:
-    def __init__(
-        self,
-        scheduler: Scheduler,
-        editor: Editor,
-        models: Models,
-        services: Services,
-        store: Conversations,
-        markdown: Callable[[], Awaitable[Callable[[], Markdown]]],
-    ) -> None:
-        self.editor = editor
-        self.services = services
-        self.store = store
+    def __init__(self, shop: Workshop) -> None:
+        self.shop = shop
+        self.editor = shop.part(editor_of)
+        self.store = Conversations(shop.disk)
         self.on_event: Callable[[str], None] | None = None
         self.on_switch: Callable[[], None] | None = None
-        self._scheduler = scheduler
-        self._models = models
-        self._markdown = markdown
+        self._scheduler = shop.scheduler
         self._open: dict[str, Conversation] = {}
         self._unsaved: set[str] = set()
         self.current = self._adopt(Record(Heading(new_id())))
 
     def _adopt(self, record: Record) -> Conversation:
-        self._open[record.heading.id] = conversation = Conversation(self.store, record, self._publish)
+        self._open[record.heading.id] = conversation = Conversation(self.shop, self.store, record, self._publish)
         return conversation
 
     def _publish(self, conversation: Conversation, event: str) -> None:
@@ -129,20 +115,21 @@ class Desk:
             self.current.notify(str(error), "error")
         self.editor.change_set(song)
 
-    async def send(self, text: str, profile: Profile) -> None:
+    async def send(self, text: str) -> None:
         """Returns once the message is on disk. The request goes on by itself."""
         if not text.strip() or len(text) > LONGEST_MESSAGE:
             raise Refusal(f"A message has from 1 to {LONGEST_MESSAGE:,} characters.")
-        await self._start(text, profile)
+        await self._start(text)
 
-    async def retry(self, profile: Profile) -> None:
+    async def retry(self) -> None:
         last = next(reversed(self.current.record.items.values()), {})
         if not last.get("retry"):
             raise Refusal("There is no failed request to try again.")
-        await self._start(None, profile)
+        await self._start(None)
 
-    async def _start(self, text: str | None, profile: Profile) -> None:
+    async def _start(self, text: str | None) -> None:
         conversation = self.current
+        profile = conversation.profile
         if client := conversation.record.heading.client:
             raise Refusal(f"This conversation belongs to {client}. Start a new one to chat here.")
         if conversation.request and not conversation.request.done:
@@ -165,8 +152,10 @@ class Desk:
         accepted.resolve(None)
         draft = next(item["text"] for item in reversed(conversation.record.items.values()) if item["kind"] == "user")
         try:
-            narration = Narration(conversation, self._scheduler, await self._markdown())
-            await converse(Caller(conversation, self.editor, self.services), self._models, profile, narration)
+            narration = Narration(
+                conversation, self._scheduler, (await self.shop.load(".markdown", __package__)).Blocks
+            )
+            await converse(Caller(conversation, self.editor), profile, narration)
         except Cancelled:
             conversation.notify("Stopped." if self.editor.ready else "Stopped, because the Set was closed.")
         except (ModelError, Stalled, StoreError) as error:
@@ -184,7 +173,9 @@ class Desk:
             now = await survey(song, conversation.permissions, small)
             update = await catch_up(conversation, self.editor, now)
         if text is not None:
-            await conversation.accept(text, UserMessage(update + text))
+            outgoing = await enclose(conversation, Outgoing(text))
+            await conversation.accept(text, outgoing.message(update), outgoing.shown)
+            await outgoing.taken()
         elif update or conversation.record.messages[-1]["role"] == "assistant":
             conversation.append(UserMessage(update + "Go on."))
         conversation.told, conversation.unconfirmed = now, []
@@ -236,7 +227,7 @@ class Desk:
 
     async def follow(self, item: str, title: str, label: str) -> None:
         """Press one of the buttons that a plan has left on its card."""
-        caller = Caller(self._holder(item), self.editor, self.services)
+        caller = Caller(self._holder(item), self.editor)
         await self.call(caller, item, {"title": title, "label": label}, follow)
 
     async def revert(self, item: str) -> None:

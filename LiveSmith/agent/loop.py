@@ -1,11 +1,10 @@
 """The agent loop: ask the model, run its calls, and go on for as long as that leads somewhere."""
 
-from ..models.client import Models
-from ..models.messages import AssistantMessage, Request, Stop, TextDelta, ToolResult, ToolResults
+from ..models.messages import AssistantMessage, Stop, TextDelta, ToolResult, ToolResults
 from ..models.profile import Profile
 from . import toolbox
+from .asking import ask
 from .narration import Narration
-from .prompt import system_prompt, tool_specs
 from .toolbox import Answer, Caller
 
 PATIENCE = 4
@@ -20,18 +19,15 @@ class Stalled(Exception):
     """The request ended without a usable reply. The message is for the user."""
 
 
-async def converse(caller: Caller, models: Models, profile: Profile, narration: Narration) -> None:
+async def converse(caller: Caller, profile: Profile, narration: Narration) -> None:
     conversation = caller.conversation
     seen: set[str] = set()
     idle = 0
-    system, tools = system_prompt(profile.small), tool_specs(profile.small)
     while True:
-        request = Request(system, tools, tuple(conversation.messages), conversation.id)
         try:
-            reply = await models.reply(profile, request, narration.hear)
+            reply = await ask(conversation, profile, narration.hear)
         finally:
             await narration.finish()
-        conversation.count(reply.usage)
         if reply.warning:
             conversation.notify(reply.warning)
         if reply.text or reply.calls:
@@ -62,7 +58,8 @@ async def _run_calls(caller: Caller, reply: AssistantMessage) -> list[Answer]:
     halted: Answer | None = None
     try:
         for call in reply.calls:
-            writes = call.name not in toolbox.TOOLS or not toolbox.TOOLS[call.name].read_only
+            entry = toolbox.entries(caller.conversation).get(call.name)
+            writes = entry is None or not entry.read_only
             if halted and (writes or halted.closing == ""):
                 answers.append(Answer("Not run, because the plan before it was not applied.", True, halted.closing))
                 continue
@@ -72,6 +69,8 @@ async def _run_calls(caller: Caller, reply: AssistantMessage) -> list[Answer]:
     finally:
         stopped = Answer("Interrupted. Look at the Set before you assume anything.", is_error=True)
         padded = answers + [stopped] * (len(reply.calls) - len(answers))
-        results = (ToolResult(call.id, a.text, a.is_error) for call, a in zip(reply.calls, padded, strict=True))
+        results = (
+            ToolResult(call.id, a.text, a.is_error, a.media) for call, a in zip(reply.calls, padded, strict=True)
+        )
         caller.conversation.append(ToolResults(tuple(results)))
     return answers

@@ -7,7 +7,8 @@ from ..liveset import address
 from ..models.messages import ToolSpec
 from ..music import notation, transforms
 from . import tools  # noqa: F401  # Importing them fills the register.
-from .toolbox import TOOLS
+from .conversation import Conversation
+from .toolbox import TOOLS, entries
 
 CONDUCT = """\
 You are Live Smith, a production assistant inside Ableton Live. Be brief, and speak as a producer does.
@@ -38,6 +39,11 @@ def reference(small: bool = False) -> str:
     return "\n\n".join([address.BRIEF, actions, notation.BRIEF, transforms.BRIEF])
 
 
-@functools.cache
-def tool_specs(small: bool = False) -> tuple[ToolSpec, ...]:
-    return tuple(entry.spec for name, entry in TOOLS.items() if not small or name in SMALL_TOOLS)
+def tool_specs(small: bool = False, conversation: Conversation | None = None) -> tuple[ToolSpec, ...]:
+    """With no conversation, the tools that every request has."""
+    offered = entries(conversation) if conversation else TOOLS
+    return tuple(
+        entry.spec
+        for name, entry in offered.items()
+        if entry.declared and (not small or name in SMALL_TOOLS or name not in TOOLS)
+    )

@@ -1,6 +1,9 @@
 """The Tools panel's forms: the model's schemas, with labels and examples for people."""
 
-from ..agent.toolbox import TOOLS
+import copy
+
+from ..agent.conversation import Conversation
+from ..agent.toolbox import entries
 from ..edits import arguments
 from ..edits.action import ACTIONS
 from ..models.messages import Json
@@ -24,15 +27,21 @@ _FIELDS = {
 _OWN = {("add_locator", "at"): ("Bar", "Such as 17"), ("seek", "to"): ("Bar", "Such as 17")}
 
 
-def directory() -> Json:
+def directory(conversation: Conversation) -> Json:
     """`apply` is left out, since each action has a form of its own."""
-    tools = [_form(name, entry.spec.description, entry.cls) for name, entry in TOOLS.items() if name != "apply"]
-    actions = [_form(name, f"{each.summary} {each.details}".strip(), each.cls) for name, each in ACTIONS.items()]
+    tools = [
+        _form(name, entry.spec.description, copy.deepcopy(entry.form or entry.spec.schema))
+        for name, entry in entries(conversation).items()
+        if name != "apply"
+    ]
+    actions = [
+        _form(name, f"{each.summary} {each.details}".strip(), arguments.schema(each.cls))
+        for name, each in ACTIONS.items()
+    ]
     return {"tools": tools, "actions": actions}
 
 
-def _form(name: str, description: str, cls: type) -> Json:
-    schema = arguments.schema(cls)
+def _form(name: str, description: str, schema: Json) -> Json:
     for key, field in schema["properties"].items():
         if words := _OWN.get((name, key), _FIELDS.get(key)):
             field["title"], field["description"] = words

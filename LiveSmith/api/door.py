@@ -1,17 +1,16 @@
 """The way to the MCP server, which is loaded only once it is wanted."""
 
-import importlib
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..agent import toolbox
 from ..agent.desk import Desk, Runner
 from ..edits.action import ACTIONS
-from ..host.tasks import Scheduler, Task
+from ..host.tasks import Task
 from ..models.messages import Json
 from ..net.server import Request, Response, Stream
-from ..store.disk import Disk, StoreError
-from ..store.settings import SettingsFile
+from ..store.disk import StoreError
+from ..workshop import Workshop
+from .opener import Opener
 
 if TYPE_CHECKING:
     from .mcp.server import McpServer
@@ -20,13 +19,9 @@ _OFF = Response.error(403, "Live Smith's MCP server is off. The user can turn it
 
 
 class McpDoor:
-    def __init__(
-        self, scheduler: Scheduler, desk: Desk, settings: SettingsFile, disk: Disk, summon: Callable[[str], None]
-    ) -> None:
-        self.site = ""
-        """The window's address, once there is one."""
-        self._scheduler, self._desk, self._settings, self._disk = scheduler, desk, settings, disk
-        self._summon = summon
+    def __init__(self, shop: Workshop) -> None:
+        self._shop, self._desk, self._settings = shop, shop.part(Desk), shop.settings
+        self._summon = shop.part(Opener).summon
         self._loading: Task[McpServer] | None = None
 
     async def handle(self, request: Request) -> Response | Stream:
@@ -41,7 +36,7 @@ class McpDoor:
             case "add":
                 return await server.add(text)
             case "setup":
-                return await server.setup(server.clients.with_id(text), self.site, classic)
+                return await server.setup(server.clients.with_id(text), self._shop.url, classic)
             case "open":
                 await self._desk.open((await server.clients.conversation(server.clients.with_id(text))).id)
             case "revoke":
@@ -50,24 +45,23 @@ class McpDoor:
 
     async def runner_for(self, tool: str) -> Runner:
         """The window can call the classic tools too, with the server on or off."""
-        if tool in toolbox.TOOLS or tool in ACTIONS:
+        if tool in toolbox.entries(self._desk.current) or tool in ACTIONS:
             return toolbox.call
-        classic = await self._import("classic")
+        classic = await self._shop.load(".mcp.classic", __package__)
         runner: Runner = classic.call if tool in classic.TOOLS else toolbox.call
         return runner
 
     async def server(self) -> "McpServer":
-        self._loading = self._loading or self._scheduler.spawn(self._load(), "load the MCP server")
+        self._loading = self._loading or self._shop.scheduler.spawn(self._load(), "load the MCP server")
         return await self._loading
 
     async def _load(self) -> "McpServer":
-        module = await self._import("server")
-        server: McpServer = module.McpServer(self._scheduler, self._desk, self._settings, self._disk, self._summon)
+        module = await self._shop.load(".mcp.server", __package__)
+        server: McpServer = module.McpServer(
+            self._shop.scheduler, self._desk, self._settings, self._shop.disk, self._summon
+        )
         try:
             await server.publish()
         except StoreError as error:
             self._summon(str(error))
         return server
-
-    async def _import(self, name: str) -> Any:
-        return await self._disk.workers.run(lambda: importlib.import_module(f".mcp.{name}", __package__), "load")

@@ -1,44 +1,45 @@
 """Doctor, as the running script sees things."""
 
-import importlib
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 
-from ..agent.desk import Refusal
 from ..edits.editor import Editor
-from ..host.workers import Workers
-from ..models.client import Models
+from ..models.client import models_of
 from ..models.messages import Json, ModelError
-from .profiles import Profiles
+from ..models.profiles import Profiles
+from ..workshop import Refusal, Workshop
 
 
-async def examine(
-    workers: Workers, models: Models, profiles: Profiles, live_version: str, gaps: Sequence[float], log: Path
-) -> Json:
-    await workers.run(lambda: importlib.import_module("..host.doctor", __package__))
-    from ..host import doctor
+class Examiner:
+    def __init__(self, shop: Workshop) -> None:
+        self.gaps: Sequence[float] = ()
+        """The seconds between the latest ticks."""
+        self._shop = shop
 
-    checks = await workers.run(
-        lambda: [
-            doctor.check_running_folder(),
-            doctor.check_live_version(live_version),
-            doctor.check_modules(),
-            doctor.check_tick_rate(gaps),
-            doctor.check_own_log(log),
-            doctor.check_live_log(live_version),
-        ]
-    )
-    try:
-        provider = doctor.Check("Provider", True, await models.check_tls(profiles.required()))
-    except ModelError as error:
-        provider = doctor.Check("Provider", False if profiles.active else None, error.message)
-    checks.append(provider)
-    secrets = profiles.settings.current.secrets
-    return {
-        "checks": [asdict(check) for check in doctor.scrub(checks, secrets)],
-        "report": doctor.report(checks, secrets),
-    }
+    async def examine(self, live_version: str) -> Json:
+        shop, gaps, profiles = self._shop, list(self.gaps), self._shop.part(Profiles)
+        await shop.load("..host.doctor", __package__)
+        from ..host import doctor
+
+        checks = await shop.workers.run(
+            lambda: [
+                doctor.check_running_folder(),
+                doctor.check_live_version(live_version),
+                doctor.check_modules(),
+                doctor.check_tick_rate(gaps),
+                doctor.check_own_log(shop.log.path),
+                doctor.check_live_log(live_version),
+            ]
+        )
+        try:
+            provider = doctor.Check("Provider", True, await shop.part(models_of).check_tls(profiles.required()))
+        except ModelError as error:
+            provider = doctor.Check("Provider", False if profiles.active else None, error.message)
+        checks.append(provider)
+        return {
+            "checks": [asdict(check) for check in doctor.scrub(checks, shop.secrets)],
+            "report": doctor.report(checks, shop.secrets),
+        }
 
 
 async def probe(editor: Editor, live_version: str) -> Json:

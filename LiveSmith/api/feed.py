@@ -6,25 +6,25 @@ from time import perf_counter
 from .. import __version__
 from ..agent.desk import Desk
 from ..host.surface import live_version
-from ..liveset.nodes import read_set
 from ..liveset.outline import set_name
-from ..liveset.selection import glance, mark
+from ..liveset.selection import mark
 from ..models.messages import Json
 from ..net.server import Stream
-from .profiles import Profiles
+from ..workshop import Workshop
+from .command import STATE
 
 HEARTBEAT = 5.0
 
 
 class Feed:
-    def __init__(self, desk: Desk, profiles: Profiles) -> None:
-        self.notices: list[str] = []
+    def __init__(self, shop: Workshop) -> None:
         self.live_version = ".".join(map(str, live_version()))
-        self._desk = desk
-        self._profiles = profiles
+        self._shop = shop
+        self._desk = desk = shop.part(Desk)
         self._streams: list[Stream] = []
         self._mark: object = None
         self._spoke = perf_counter()
+        shop.on_change, shop.on_news = self.refresh, self._broadcast
         desk.on_event = self._broadcast
         desk.on_switch = lambda: self._broadcast(self.state()) if self._streams else None
 
@@ -61,18 +61,16 @@ class Feed:
             self._send(b":\n\n")
 
     def _surroundings(self) -> Json:
-        editor, settings = self._desk.editor, self._profiles.settings.current
+        editor = self._desk.editor
         return {
             "live": {
                 "version": self.live_version,
                 "set": set_name(editor.song) if editor.ready else "",
                 "ready": editor.ready,
             },
-            "context": glance(read_set(editor.song)) if editor.ready else None,
-            "profile": self._profiles.summary(),
-            "settings": {"open_at_start": settings.open_at_start, "theme": settings.theme, "mcp": settings.mcp},
             "waiting": self._desk.waiting,
-            "notices": self.notices,
+            "notices": self._shop.notices,
+            **{key: read(self._shop) for key, read in STATE.items()},
         }
 
     def _broadcast(self, event: str) -> None:

@@ -5,25 +5,25 @@ from pathlib import Path
 from time import monotonic
 
 from .. import __version__
-from ..host.workers import Workers
 from ..net.server import Request, Response
-from ..store.settings import SettingsFile, new_secret
+from ..store.settings import new_secret
+from ..workshop import Workshop
 
 WINDOW = Path(__file__).parent.parent / "window"
 TICKET_LIFE = 120
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; media-src blob:; object-src 'none'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Cache-Control": "no-cache",
     "Referrer-Policy": "no-referrer",
 }
 
 
 class Gate:
-    def __init__(self, settings: SettingsFile, workers: Workers) -> None:
-        self._settings = settings
-        self._workers = workers
+    def __init__(self, shop: Workshop) -> None:
+        self._settings = shop.settings
+        self._workers = shop.workers
         self._tickets: dict[str, float] = {}
         self._files: dict[str, Response] = {}
 

@@ -13,6 +13,7 @@ from ..liveset.names import title
 from ..liveset.nodes import Kind, Node, NotYet, SetError, read_set
 from ..music.notes import MusicError
 from ..music.time import parse_length, parse_position
+from ..workshop import Workshop
 from .tracks import require_thawed
 
 LAST_BEAT = 1_576_800
@@ -26,6 +27,7 @@ class Facilities:
 
     workers: Workers
     library: Library
+    shop: Workshop
 
 
 @dataclass(frozen=True)

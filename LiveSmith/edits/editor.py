@@ -5,7 +5,9 @@ from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from typing import Any
 
 from ..host.tasks import Cancelled, next_tick, until
+from ..liveset.library import library_of
 from ..liveset.nodes import SetError
+from ..workshop import Workshop
 from .arguments import Json
 from .change import Change, Outcome
 from .draft import Facilities
@@ -150,3 +152,7 @@ class Editor:
 
 def _same_effect(seen: Step, now: Step) -> bool:
     return len(seen.changes) == len(now.changes) and all(map(Change.same_effect, seen.changes, now.changes))
+
+
+def editor_of(shop: Workshop) -> Editor:
+    return Editor(Facilities(shop.workers, shop.part(library_of), shop))

@@ -8,7 +8,8 @@ from ..host.tasks import until
 from ..models.messages import Json
 from ..net.address import server_of
 from ..net.call import Call, Fault, Head, NetError
-from ..net.http import MEGABYTE, Http, Response
+from ..net.http import MEGABYTE, Response
+from ..workshop import Workshop
 from .connections import Connection, Connections, ServiceError
 
 REMEMBERED = 256
@@ -26,11 +27,11 @@ class Limits:
 
 
 class Services:
-    def __init__(self, connections: Connections, http: Http) -> None:
-        self.connections = connections
+    def __init__(self, shop: Workshop) -> None:
+        self.connections = Connections(shop.settings)
         self.heads: dict[Connection, Head] = {}
         """Of the latest call that each connection really made."""
-        self._http = http
+        self._http = shop.http
         self._answers: dict[tuple[Connection, str, str], Json] = {}
 
     async def post(self, connection: Connection, path: str, body: Json, limits: Limits) -> Json:

@@ -10,6 +10,7 @@ import Live
 
 from ..host.tasks import Scheduler, Task, breathe, until
 from ..store.disk import Disk, StoreError
+from ..workshop import Workshop
 from .browser import locate, walk
 from .catalogue import DEVICE_ROOTS, FILE_ROOTS, Catalogue, Item, Shelf, Sort, stem, words
 from .names import listing
@@ -179,3 +180,7 @@ class Library:
                     await catalogue.add(Shelf(*json.loads(line)))
                     await breathe()
                 catalogue.complete = True
+
+
+def library_of(shop: Workshop) -> Library:
+    return Library(shop.disk, shop.scheduler)

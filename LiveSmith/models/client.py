@@ -12,6 +12,7 @@ from ..host.tasks import sleep
 from ..net.address import is_loopback, server_of
 from ..net.call import Call, Fault, NetError
 from ..net.http import LARGEST_DOCUMENT, MEGABYTE, Http, Response
+from ..workshop import Workshop
 from .anthropic import AnthropicTurn
 from .catalogue import Catalogue, catalogue
 from .chat import ChatTurn
@@ -173,3 +174,7 @@ async def _document(profile: Profile, response: Response) -> Json:
 def _joined(paused: AssistantMessage, rest: AssistantMessage) -> AssistantMessage:
     raw = paused.raw and rest.raw and replace(paused.raw, items=paused.raw.items + rest.raw.items)
     return replace(rest, text=paused.text + rest.text, usage=paused.usage + rest.usage, raw=raw)
+
+
+def models_of(shop: Workshop) -> Models:
+    return Models(shop.http)

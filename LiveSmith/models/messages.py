@@ -25,10 +25,22 @@ class ToolCall:
 
 
 @dataclass(frozen=True)
+class Media:
+    """An image, a PDF or audio. Its bytes stay on disk until a request is sent."""
+
+    media_type: str
+    name: str
+    path: str
+    """From the data folder."""
+    size: int
+
+
+@dataclass(frozen=True)
 class ToolResult:
     call_id: str
     text: str
     is_error: bool = False
+    media: tuple[Media, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -67,6 +79,7 @@ class RawTurn:
 @dataclass(frozen=True)
 class UserMessage:
     text: str
+    media: tuple[Media, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -152,8 +165,8 @@ class ModelError(Exception):
 def dump(message: Message) -> Json:
     """A form for JSON storage. It shares the raw turn's items with the message, so it is not to be changed."""
     match message:
-        case UserMessage(text):
-            return {"role": "user", "text": text}
+        case UserMessage():
+            return {"role": "user", **asdict(message)}
         case ToolResults(results):
             return {"role": "tool", "results": [asdict(result) for result in results]}
         case AssistantMessage(text, calls, stop, usage, raw):
@@ -172,9 +185,9 @@ def load(data: Json) -> Message:
     try:
         match data:
             case {"role": "user", "text": str(text)}:
-                return UserMessage(text)
+                return UserMessage(text, _media(data))
             case {"role": "tool", "results": list(results)}:
-                return ToolResults(tuple(ToolResult(**result) for result in results))
+                return ToolResults(tuple(ToolResult(**result | {"media": _media(result)}) for result in results))
             case {"role": "assistant", "text": str(text), "calls": list(calls), "raw": raw}:
                 turn = RawTurn(raw["source"], tuple(raw["items"]), raw["prefix"]) if raw else None
                 made = tuple(ToolCall(**call) for call in calls)
@@ -182,3 +195,7 @@ def load(data: Json) -> Message:
     except (KeyError, TypeError) as error:
         raise ValueError(f"A stored message is damaged: {error}") from error
     raise ValueError("A stored message is damaged: it has no known role or lacks a field.")
+
+
+def _media(data: Json) -> tuple[Media, ...]:
+    return tuple(Media(**each) for each in data.get("media", ()))

@@ -11,9 +11,9 @@ from typing import Any
 
 from ..host.workers import Job
 from .disk import Disk, StoreError, check_format
+from .files import FOLDER
 
 FORMAT = 1
-FOLDER = "conversations"
 Json = dict[str, Any]
 
 
@@ -29,6 +29,12 @@ class Heading:
     usage: dict[str, int] = field(default_factory=dict)
     client: str = ""
     """The name of the MCP client whose conversation it is."""
+    model: Json = field(default_factory=dict)
+    """The profile, model and reasoning level that the user chose for it, if any."""
+    brief: str = ""
+    skills: list[str] = field(default_factory=list)
+    context: Json = field(default_factory=dict)
+    """How full the model's context is, and the checkpoint that stands for the earlier messages."""
 
 
 class NoSuchConversation(StoreError):

@@ -13,7 +13,12 @@ from .disk import Disk, StoreError, check_format
 
 FILE = "settings.json"
 FORMAT = 1
-THEMES = ("system", "dark", "light")
+CHOICES = {
+    "theme": ("system", "dark", "light"),
+    "language": ("system", "en", "zh"),
+    "follow_up": ("steer", "queue"),
+    "proxy": ("none", "system", "manual"),
+}
 
 
 def new_secret() -> str:
@@ -26,6 +31,14 @@ class Settings:
     port: int = 47120
     open_at_start: bool = True
     theme: str = "system"
+    language: str = "system"
+    follow_up: str = "queue"
+    """What a message does that is sent during a response."""
+    shortcuts: list[str] = field(default_factory=lambda: ["context", "brief", "artifacts"])
+    meter: bool = True
+    instructions: str = ""
+    proxy: str = "none"
+    proxy_url: str = ""
     profiles: list[dict[str, Any]] = field(default_factory=list, repr=False)
     """The active one first."""
     connections: list[dict[str, Any]] = field(default_factory=list, repr=False)
@@ -37,8 +50,8 @@ class Settings:
         for each in fields(self):
             if not isinstance(getattr(self, each.name), getattr(each.type, "__origin__", each.type)):  # type: ignore[arg-type]
                 raise ValueError(f"{each.name} has the wrong type")
-        if self.theme not in THEMES:
-            raise ValueError(f"the theme is one of {', '.join(THEMES)}")
+            if each.name in CHOICES and getattr(self, each.name) not in CHOICES[each.name]:
+                raise ValueError(f"the {each.name} is one of {', '.join(CHOICES[each.name])}")
         if len(self.token) < 32 or not 0 <= self.port < 65536 or not all(isinstance(p, dict) for p in self.profiles):
             raise ValueError("the token, port or profiles are not valid")
         if not all(map(_is_client, self.mcp_clients)):

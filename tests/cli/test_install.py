@@ -115,9 +115,9 @@ def test_only_what_live_needs_is_shipped_with_every_licence():
     names = [name.as_posix() for name in install.shipped_files()]
     assert {"__init__.py", "LICENSE", "window/index.html", "_vendor/certifi/cacert.pem"} <= set(names)
     assert not [name for name in names if name.startswith("cli/") or name.endswith((".pyc", ".so", ".pyd"))]
-    packages = {name.split("/")[1] for name in names if name.startswith("_vendor/") and name.count("/") > 1}
+    packages = {name.split("/")[1] for name in names if name.startswith("_vendor/")}
     licensed = {name.split("/")[2] for name in names if name.startswith("_vendor/licenses/")}
-    assert len(licensed) == len(packages - {"licenses"})
+    assert len(licensed) == len(packages - {"licenses", "__init__.py", ".built-from"})
 
 
 def test_the_installed_packages_work_on_a_bare_python_beside_other_versions(computer):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from LiveSmith.api.markdown import Blocks
+from LiveSmith.agent.markdown import Blocks
 
 LINES = [
     *("", "", "", "Some *text*", "more **text", "ends** here", "# Title", "===", "---", "```", "~~~", "    code"),

@@ -7,7 +7,7 @@ from ...edits.limits import LIMITS
 from ...edits.properties import property_names
 from ...liveset.nodes import Kind, SetError
 from ...music import notation, transforms
-from ..toolbox import Answer, Caller, tool
+from ..toolbox import Answer, Caller, entries, tool
 from . import analyze
 
 
@@ -34,7 +34,7 @@ class Guide:
         return f"Read the guide to {', '.join(self.topics)}"
 
     async def run(self, caller: Caller) -> Answer:
-        known = topics()
+        known = topics() | {name: each.guide for name, each in entries(caller.conversation).items() if each.guide}
         asked = [topic.strip().lower() for topic in self.topics]
         if not asked or not known.keys() >= set(asked):
             raise SetError(f"The topics are: {', '.join(known)}.")

@@ -5,11 +5,12 @@ from dataclasses import asdict, dataclass, field
 from itertools import count
 
 from ...agent.conversation import Conversation, new_id
-from ...agent.desk import Desk, Refusal
+from ...agent.desk import Desk
 from ...edits.plan import State
 from ...liveset.names import tidy
 from ...store.conversations import Heading
 from ...store.settings import SettingsFile, new_secret
+from ...workshop import Refusal
 
 MOST_CLIENTS = 20
 LONGEST_NAME = 40

@@ -33,7 +33,7 @@ class Errand:
         """`watch` must run beside it, as a task that is cancelled afterwards."""
         if reason := self._reason():
             return Answer(f"Not run, because {reason}.", is_error=True)
-        caller = Caller(self._conversation, self._desk.editor, self._desk.services, on_plan=self._follow)
+        caller = Caller(self._conversation, self._desk.editor, on_plan=self._follow)
         self._task = self._desk.call(caller, name, given, runner)
         answer = await self._task
         if answer is not STOPPED:

@@ -30,7 +30,9 @@ def offers() -> dict[str, Offer]:
         for name, entry in classic.TOOLS.items()
     ]
     return {
-        STANDARD: Offer(f"{_CONDUCT}\n{prompt.RULES}", [_taught(entry) for entry in TOOLS.values()], True),
+        STANDARD: Offer(
+            f"{_CONDUCT}\n{prompt.RULES}", [_taught(entry) for entry in TOOLS.values() if entry.for_clients], True
+        ),
         CLASSIC: Offer(_CLASSIC_CONDUCT, classic_tools, False),
     }
 

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from ..models.messages import ErrorKind, Json, ModelError
-from ..models.profile import Profile, clean_url
-from ..store.settings import SettingsFile
+from ..workshop import Workshop
+from .messages import ErrorKind, Json, ModelError
+from .profile import Profile, clean_url
 
 _GIVEN = ("model", "name", "small", "max_output", "effort", "max_tokens_field", "idle_limit", "preset")
 
 
 class Profiles:
-    def __init__(self, settings: SettingsFile) -> None:
-        self.settings = settings
+    def __init__(self, shop: Workshop) -> None:
+        self.settings = shop.settings
 
     @property
     def active(self) -> Profile | None:
@@ -20,7 +20,7 @@ class Profiles:
         except (IndexError, TypeError, ModelError):
             return None
 
-    def required(self) -> Profile:
+    def required(self, choice: Json | None = None) -> Profile:
         if (profile := self.active) is None:
             raise ModelError("Connect a model first, in Settings.", ErrorKind.PROFILE)
         return profile

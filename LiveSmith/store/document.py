@@ -1,0 +1,55 @@
+"""A small JSON file with a format number, which a second Live may change too."""
+
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+
+from ..host.tasks import next_tick
+from .disk import Disk, StoreError, check_format
+
+Json = dict[str, Any]
+
+
+class Document:
+    def __init__(self, disk: Disk, name: str, version: int, report: Callable[[str], None]) -> None:
+        self.value: Json = {}
+        """As last read or written. Not to be changed in place."""
+        self._disk, self._name, self._version, self._report = disk, name, version, report
+        self._loaded = self._busy = False
+
+    async def load(self) -> Json:
+        """Read once. A damaged file is set aside and reported; one from a newer version raises StoreError."""
+        return self.value if self._loaded else await self.change(lambda value: value)
+
+    async def change(self, edit: Callable[[Json], Json]) -> Json:
+        """`edit` makes a new value from what is on disk now. If it raises or the write fails, nothing changes."""
+        while self._busy:
+            await next_tick()
+        self._busy = True
+        try:
+            self.value, trouble = await self._disk.workers.run(self._read, "disk")
+            self._loaded = True
+            if trouble:
+                self._report(trouble)
+            if (edited := edit(self.value)) != self.value:
+                await self._disk.write(self._name, [json.dumps({"format": self._version, **edited})])
+                self.value = edited
+            return self.value
+        finally:
+            self._busy = False
+
+    def _read(self) -> tuple[Json, str]:
+        path = self._disk.folder / self._name
+        try:
+            try:
+                stored = json.loads(path.read_bytes())
+                check_format(stored.pop("format", None), self._version, path.name)
+            except (ValueError, TypeError, AttributeError):
+                kept = path.rename(path.with_name(f"{path.stem}.damaged-{int(time.time())}{path.suffix}"))
+                return {}, f"{path.name} is damaged. It is kept as {kept}."
+        except FileNotFoundError:
+            return {}, ""
+        except OSError as error:
+            raise StoreError(f"Could not read {path.name}: {error.strerror}.") from error
+        return stored, ""
