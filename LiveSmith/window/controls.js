@@ -112,6 +112,36 @@ export class Attempt extends HTMLElement {
 customElements.define("smith-attempt", Attempt);
 
 /**
+ * A modal dialog with room for a form or a picture. It leaves the page when it closes.
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function sheet(title, ...children) {
+  const dialog = h("dialog", { class: "sheet", "aria-label": title });
+  dialog.addEventListener("close", () => dialog.remove());
+  const top = h(
+    "div",
+    { class: "row" },
+    h("h2", {}, title),
+    iconButton("close", words.close, () => dialog.close()),
+  );
+  document.body.append(fill(dialog, h("div", { class: "stack" }, top, ...children)));
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * A card with a name, a line about it, and its controls.
+ * @param {string} name
+ * @param {string} hint
+ * @param {Child[]} controls
+ */
+export function entry(name, hint, ...controls) {
+  const text = h("span", {}, h("strong", { title: name }, name), h("span", { class: "hint", title: hint }, hint));
+  return h("div", { class: "card entry" }, text, ...controls);
+}
+
+/**
  * @param {string} question
  * @param {string} detail
  * @param {string} verb

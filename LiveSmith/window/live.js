@@ -2,7 +2,7 @@
 
 import { words } from "./strings.js";
 
-/** @import { Item, State, Update } from "./types.js" */
+/** @import { Item, News, State, Update } from "./types.js" */
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
@@ -13,15 +13,16 @@ const TOKEN = "token";
 export const live = {
   /** @type {"connecting" | "online" | "offline" | "signedOut"} */
   link: "connecting",
-  /** @type {State | null} */
+  /** @type {(State & Record<string, any>) | null} a feature's own key is typed where it is read */
   state: null,
 };
 
-/** @typedef {{change: undefined, conversation: State, item: Item}} Events */
+/** @typedef {{change: undefined, conversation: State, item: Item, news: News}} Events */
 const events = new EventTarget();
 
 /**
- * `change` is anything but an item; `conversation` replaces all items; `item` adds or alters one.
+ * `change` is anything but an item; `conversation` replaces all items; `item` adds or alters one; `news` is
+ * no part of the state.
  * @template {keyof Events} Name
  * @param {Name} name
  * @param {(detail: Events[Name]) => void} listener
@@ -41,19 +42,27 @@ const bearer = () => ({ Authorization: `Bearer ${localStorage.getItem(TOKEN)}` }
  * @param {object} body
  * @returns {Promise<any>} the answer; a failure's message is a sentence for the user
  */
-export async function command(name, body = {}) {
+export function command(name, body = {}) {
+  return post(name, JSON.stringify(body), (response) => response.json());
+}
+
+/**
+ * @template T
+ * @param {string} name
+ * @param {string | Blob} body
+ * @param {(response: Response) => Promise<T>} read
+ */
+export async function post(name, body, read) {
   const version = live.state && { "X-Live-Smith-Version": live.state.version };
-  const headers = { ...bearer(), ...version, "Content-Type": "application/json" };
-  let response;
-  let answer;
+  const type = body instanceof Blob ? "application/octet-stream" : "application/json";
+  const headers = { ...bearer(), ...version, "Content-Type": type };
+  let refusal = words.link.unreachable;
   try {
-    response = await fetch(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(body) });
-    answer = await response.json();
-  } catch {
-    throw new Error(words.link.unreachable);
-  }
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
+    const response = await fetch(`/api/${name}`, { method: "POST", headers, body });
+    if (response.ok) return await read(response);
+    refusal = (await response.json()).error;
+  } catch {}
+  throw new Error(refusal);
 }
 
 /** Signs in, then follows the product for as long as the page is open. */
@@ -119,6 +128,8 @@ function receive(update) {
   } else if (state && update.type === "patch") {
     Object.assign(state, update);
     emit("change");
+  } else if (update.type === "news") {
+    emit("news", update);
   } else if (state && update.type === "item") {
     const index = state.items.findIndex((item) => item.id === update.item.id);
     state.items[index < 0 ? state.items.length : index] = update.item;

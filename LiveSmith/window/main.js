@@ -1,5 +1,6 @@
-import { follow } from "./live.js";
+import { follow, live, on } from "./live.js";
 import { Shell } from "./shell.js";
+import { speak } from "./strings.js";
 import { followTheme } from "./theme.js";
 
 const SIZED = "sized";
@@ -12,6 +13,7 @@ if (matchMedia("(display-mode: standalone)").matches && !localStorage.getItem(SI
 }
 
 followTheme();
+on("change", () => live.state && speak(live.state.settings.language));
 document.body.append(new Shell());
 // The launcher can land in a tab that is already here, which changes only the fragment.
 addEventListener("hashchange", () => location.reload());

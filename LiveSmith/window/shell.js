@@ -3,52 +3,40 @@ import { ContextStrip } from "./context-strip.js";
 import { Attempt, iconButton } from "./controls.js";
 import { assign, fill, h, setText } from "./dom.js";
 import { icon } from "./icons.js";
+import { groupOf, inspector, lastTab, section } from "./inspector.js";
 import { command, live, on } from "./live.js";
+import { go, onGo, place } from "./navigation.js";
 import { Connect } from "./panels/connect.js";
-import { doctorPanel } from "./panels/doctor.js";
-import { historyPanel } from "./panels/history.js";
-import { settingsPanel } from "./panels/settings.js";
-import { toolsPanel } from "./panels/tools.js";
 import { words } from "./strings.js";
 import { Waiting } from "./waiting.js";
 
-/**
- * @typedef {"connect" | "doctor" | "history" | "settings" | "tools"} PanelName
- * @typedef {{go: (name: PanelName | null) => void, signal: AbortSignal}} Visit the signal fires when the panel closes
- */
+/** @import { Visit } from "./navigation.js" */
 
-/** @type {Record<PanelName, (visit: Visit) => HTMLElement>} */
 const PANELS = {
-  connect: ({ go }) => new Connect(() => go(null)),
-  doctor: doctorPanel,
-  history: historyPanel,
-  settings: settingsPanel,
-  tools: toolsPanel,
+  connect: () => new Connect(() => go(null)),
+  doctor: (/** @type {Visit} */ visit) => section(() => import("./panels/doctor.js"), visit),
+  history: (/** @type {Visit} */ visit) => section(() => import("./panels/history.js"), visit),
 };
+const ROOM_FOR_BOTH = matchMedia("(min-width: 960px)");
 
 /** The frame: the top bar, what is wrong with the line to Live, and the conversation or one panel. */
 export class Shell extends HTMLElement {
-  #chat = new Chat(() => this.#go(live.state?.profile ? "settings" : "connect"));
+  #chat = new Chat();
   #attempt = new Attempt();
   #link = h("p", { class: "banner", role: "status" });
   #notices = h("div", { role: "status" });
-  #waiting = new Waiting(() => this.#go(null));
+  #waiting = new Waiting(() => go(null));
   #page = h("section", { class: "page" });
   #nav = h(
     "nav",
     {},
     iconButton("add", words.chat.new, () => this.#newConversation()),
-    .../** @type {const} */ (["history", "tools", "settings"]).map((name) =>
-      assign(
-        iconButton(name, words[name].title, () => this.#go(this.#panel === name ? null : name)),
-        { "data-panel": name },
-      ),
-    ),
+    this.#opener("history", words.history.title, "history", () => go("history")),
+    this.#opener("inspector", words.inspector.title, "conversation", () => go(lastTab.conversation)),
+    this.#opener("settings", words.settings.title, "settings", () => go(lastTab.settings)),
   );
   /** @type {Set<string>} */
   #seenNotices = new Set();
-  /** @type {PanelName | null} */
-  #panel = null;
   #showing = "";
   #visit = new AbortController();
 
@@ -59,20 +47,30 @@ export class Shell extends HTMLElement {
     fill(this, header, this.#link, this.#notices, this.#waiting, this.#attempt, main);
     on("change", () => this.#draw());
     on("item", () => this.#route());
+    onGo(() => {
+      this.#attempt.say("");
+      if (place.name) this.#showing = "";
+      this.#route();
+    });
+    ROOM_FOR_BOTH.addEventListener("change", () => this.#route());
     addEventListener("keydown", (event) => this.#key(event));
     this.#draw();
   }
 
-  /** @param {PanelName | null} name */
-  #go(name) {
-    this.#panel = name;
-    this.#attempt.say("");
-    this.#route();
+  /**
+   * @param {import("./icons.js").Icon} image
+   * @param {string} label
+   * @param {string} opens a panel, or a group of the Inspector's
+   * @param {() => void} open
+   */
+  #opener(image, label, opens, open) {
+    const control = iconButton(image, label, () => (control.ariaPressed === "true" ? go(null) : open()));
+    return assign(control, { "data-opens": opens });
   }
 
   async #newConversation() {
     if (!(await this.#attempt.run(() => command("conversation/new")))) return;
-    this.#go(null);
+    go(null);
     this.#chat.focus();
   }
 
@@ -82,9 +80,9 @@ export class Shell extends HTMLElement {
     if (event.key !== "Escape") return;
     // Closing a panel from within a field would throw away what is being typed.
     const typing = document.activeElement?.matches("textarea, input:not([type=checkbox])");
-    if (!this.#panel) this.#chat.stop();
+    if (!place.name || this.#chat.contains(document.activeElement)) this.#chat.stop();
     else if (typing) this.#page.querySelector("h1")?.focus();
-    else this.#go(null);
+    else go(null);
   }
 
   #draw() {
@@ -112,32 +110,39 @@ export class Shell extends HTMLElement {
     if (live.link === "signedOut") return "signedOut";
     if (!live.state) return "nothing";
     const { profile, items, conversation } = live.state;
-    return this.#panel ?? (profile || items.length || conversation.client ? "chat" : "firstRun");
+    return place.name ?? (profile || items.length || conversation.client ? "chat" : "firstRun");
   }
 
   #route() {
     const wanted = this.#wanted();
-    this.#waiting.draw(wanted === "chat");
-    if (wanted === this.#showing) return;
-    this.#showing = wanted;
+    const docked = wanted === place.name && ROOM_FOR_BOTH.matches;
+    this.toggleAttribute("data-docked", docked);
+    this.#chat.hidden = wanted !== "chat" && !docked;
+    this.#page.hidden = wanted === "chat";
+    this.#waiting.draw(!this.#chat.hidden);
+    const group = groupOf(wanted);
+    // What a conversation's tabs show and hold belongs to that conversation alone.
+    const showing = group === "conversation" ? `${wanted} ${live.state?.conversation.id}` : wanted;
+    if (showing === this.#showing) return;
+    this.#showing = showing;
     this.#visit.abort();
     this.#visit = new AbortController();
-    this.#chat.hidden = wanted !== "chat";
-    this.#page.hidden = wanted === "chat";
-    for (const tab of this.#nav.querySelectorAll("[data-panel]")) {
-      assign(tab, { "aria-pressed": String(tab.getAttribute("data-panel") === wanted) });
+    for (const opener of this.#nav.querySelectorAll("[data-opens]")) {
+      opener.ariaPressed = String(opener.getAttribute("data-opens") === (group ?? wanted));
     }
+    const visit = { signal: this.#visit.signal, detail: place.detail };
+    const back = iconButton("back", words.back, () => go(null));
+    place.detail = {};
     if (wanted === "chat" || wanted === "nothing") fill(this.#page);
     else if (wanted === "signedOut") this.#show(words.link.signedOutTitle, signedOut());
-    else if (wanted === "firstRun") this.#show(words.connect.title, new Connect(() => this.#go(null)));
-    else {
-      const panel = PANELS[wanted]({ go: (name) => this.#go(name), signal: this.#visit.signal });
-      this.#show(
-        words[wanted].title,
-        panel,
-        iconButton("back", words.back, () => this.#go(null)),
-      );
+    else if (wanted === "firstRun") this.#show(words.connect.title, PANELS.connect());
+    else if (wanted === "connect" || wanted === "doctor" || wanted === "history") {
+      this.#show(words[wanted].title, PANELS[wanted](visit), back);
+    } else {
+      fill(assign(this.#page, { "aria-label": words.inspector.title }), inspector(wanted, visit, back));
+      this.#page.querySelector("h1")?.focus();
     }
+    this.#page.scrollTop = 0;
     if (wanted === "chat") this.#chat.focus();
   }
 

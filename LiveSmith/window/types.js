@@ -6,12 +6,14 @@
  * @property {{version: string, set: string, ready: boolean}} live
  * @property {Context | null} context
  * @property {Profile | null} profile
- * @property {{open_at_start: boolean, theme: string, mcp: boolean}} settings
+ * @property {Settings} settings
  * @property {Conversation} conversation
  * @property {string[]} notices
  * @property {{id: string, plan: string, conversation: string, title: string}[]} waiting plans, in any conversation
  * @property {Item[]} items
  *
+ * @typedef {{open_at_start: boolean, theme: string, language: string, follow_up: string, shortcuts: string[],
+ *   meter: boolean, mcp: boolean}} Settings
  * @typedef {{track: string, color: string | null, detail: string, tempo: number, meter: string, playing: boolean}} Context
  * @typedef {{name: string, protocol: string, base_url: string}} Provider
  * @typedef {Provider & {model: string, has_key: boolean, small?: boolean}} Profile
@@ -29,7 +31,9 @@
  * @typedef {{id: string, kind: "notice", level: "info" | "error", text: string, retry: boolean, draft: string | null}} NoticeItem
  * @typedef {UserItem | AssistantItem | ThinkingItem | ToolItem | NoticeItem | Plan} Item
  *
+ * @typedef {{type: "news", topic: string, [detail: string]: any}} News
  * @typedef {{type: "state"} & State
+ *   | News
  *   | {type: "patch"} & Partial<State>
  *   | {type: "item", item: Item}
  *   | {type: "blocks", id: string, from: number, html: string[]}} Update

@@ -23,9 +23,8 @@ def test_instruments_are_switched_and_discarded_from_the_card(window, live, prov
 
 
 def test_a_service_is_added_switched_on_and_removed_without_its_key_coming_back(window, live):
-    services = window.page.get_by_role("region", name="Services")
     with fake_thiri() as thiri:
-        window.button("Settings").click()
+        services = window.open_tab("Extensions", "Audio and theory services")
         window.button("Add a connection to THIRI").click()
         window.field("API key").fill(KEY)
         window.field("Server URL").fill(thiri.url)

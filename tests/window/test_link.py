@@ -63,10 +63,13 @@ def test_the_window_outlasts_live_and_reloads_itself_after_an_update(dist, provi
         expect(window.log).to_contain_text("Still there?Back again.")
         window.composer.fill("Half a thought")
 
-    for name, old, new in ("__init__.py", __version__, "99.0.0"), ("window/strings.js", "What are we making?", "New!"):
+    for name, old, new in (
+        ("__init__.py", __version__, "99.0.0"),
+        ("window/words/en/chat.js", "What are we making?", "New!"),
+    ):
         (script / name).write_text((script / name).read_text("utf-8").replace(old, new), "utf-8")
     with child_live("--script", script, data_dir=data, env=env):
         expect(window.text("New!")).to_be_visible()
         expect(window.composer).to_have_value("Half a thought")
-        window.button("Settings").click()
+        window.open_tab("App")
         expect(window.text("Live Smith 99.0.0")).to_be_visible()

@@ -14,7 +14,7 @@ def call(server, tool, **arguments):
 
 
 def test_an_app_is_added_asks_from_out_of_sight_and_is_revoked(window, live):
-    window.button("Settings").click()
+    window.open_tab("Extensions", "Other apps (MCP)")
     expect(window.button("Add")).to_be_hidden()
     window.field("Let other apps use Live Smith").check()
     window.field("App to add").select_option("Cursor")
@@ -35,7 +35,7 @@ def test_an_app_is_added_asks_from_out_of_sight_and_is_revoked(window, live):
         window.button("Apply").click()
         assert (answer.result(), live.set()["tempo"]) == ("Set tempo to 133.0 BPM", 133)
 
-    window.button("Settings").click()
+    window.open_tab("Extensions", "Other apps (MCP)")
     window.button("Revoke").click()
     window.page.get_by_role("dialog").get_by_role("button", name="Revoke").click()
     expect(window.button("Set up")).to_be_hidden()

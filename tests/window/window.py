@@ -1,8 +1,11 @@
 """The window in a real browser, found by what a user sees or a screen reader says."""
 
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
+
+AXE = Path(__file__).parent.parent / "javascript" / "node_modules" / "axe-core" / "axe.min.js"
 
 
 class Window:
@@ -22,7 +25,7 @@ class Window:
 
     def close(self):
         """Leaves the page as new, for the next test."""
-        self.page.evaluate("localStorage.clear()")
+        self.page.evaluate("localStorage.clear(); sessionStorage.clear()")
         self.page.goto("about:blank")
         for event, listener in self._listeners.items():
             self.page.remove_listener(event, listener)
@@ -49,6 +52,26 @@ class Window:
 
     def text(self, text):
         return self.page.get_by_text(text).filter(visible=True).first
+
+    def open_tab(self, tab, fold=None):
+        """One of the Inspector's, and on Extensions one of its folds. Returns the panel, or the fold."""
+        panel = self.page.get_by_role("region", name="Inspector")
+        if not panel.is_visible():
+            self.button("Inspector").click()
+        panel.get_by_role("navigation").get_by_role("button", name=tab, exact=True).click()
+        if fold:
+            panel = panel.get_by_role("group", name=fold, exact=True)
+            panel.locator("summary").first.click()
+        return panel
+
+    def expect_accessible(self):
+        """axe-core finds nothing serious in what is on show."""
+        expect(self.page.locator(".section[aria-busy]")).to_have_count(0)
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text("utf-8"))
+        found = self.page.evaluate("axe.run({resultTypes: ['violations'], preload: false, iframes: false})")
+        serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], node["html"], node["failureSummary"]) for each in serious for node in each["nodes"]] == []
 
     def ask(self, text="Please do it"):
         self.composer.fill(text)

@@ -8,12 +8,10 @@ import { Transcript } from "./transcript.js";
 
 /** The conversation above its composer. */
 export class Chat extends HTMLElement {
-  #composer;
+  #composer = new Composer();
 
-  /** @param {() => void} chooseModel */
-  constructor(chooseModel) {
+  constructor() {
     super();
-    this.#composer = new Composer(chooseModel);
     fill(this, new Transcript(this.#welcome(), (notice) => this.#composer.retry(notice.draft)), this.#composer);
     on("item", (item) => {
       const latest = item === live.state?.items.at(-1);

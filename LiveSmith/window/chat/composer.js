@@ -1,7 +1,9 @@
-import { Attempt, button, iconButton } from "../controls.js";
+import { Attempt, iconButton } from "../controls.js";
 import { assign, fill, h, setText } from "../dom.js";
 import { command, live, on } from "../live.js";
 import { words } from "../strings.js";
+import { draftIsReady, onDraft } from "./draft.js";
+import { fittings } from "./fittings.js";
 import { approvalMenu, scopeMenu } from "./permissions.js";
 
 const DRAFT = "draft";
@@ -21,24 +23,22 @@ export class Composer extends HTMLElement {
   #sizer = h("div", { class: "sizer", "aria-hidden": "true" });
   #send = iconButton("send", words.composer.send, () => this.#submit());
   #stop = iconButton("stop", words.composer.stop, () => this.stop());
-  #usage = h("span", { class: "usage" });
   #clientNote = h("p", { class: "hint client-note" });
-  #model;
   #warmed = false;
 
-  /** @param {() => void} chooseModel */
-  constructor(chooseModel) {
+  constructor() {
     super();
-    this.#model = button("link model", chooseModel);
     this.#send.classList.add("primary");
     assign(this.#stop, { title: words.composer.stopHint, "aria-keyshortcuts": "Escape" }).classList.add("solid");
     /** @param {object} settings */
     const save = (settings) => this.#attempt.run(() => command("conversation/settings", settings));
-    const controls = h("div", { class: "controls" }, approvalMenu(save), scopeMenu(save), this.#send, this.#stop);
+    const { above, enclosed, leading, below } = fittings(this.#text, this.#attempt);
+    const menus = [approvalMenu(save), scopeMenu(save)];
+    const controls = h("div", { class: "controls" }, ...leading, ...menus, this.#send, this.#stop);
     const writing = h("div", { class: "grow" }, this.#sizer, this.#text);
-    const box = h("div", { class: "box" }, writing, this.#clientNote, controls);
-    const footer = h("div", { class: "meter" }, this.#model, this.#usage);
-    fill(this, h("div", { class: "column" }, this.#attempt, box, footer));
+    const box = h("div", { class: "box" }, ...enclosed, writing, this.#clientNote, controls);
+    fill(this, h("div", { class: "column" }, this.#attempt, ...above, box, h("div", { class: "meter" }, ...below)));
+    onDraft((text) => this.suggest(text));
     this.#write(localStorage.getItem(DRAFT) ?? "");
     on("change", () => this.#draw());
   }
@@ -111,6 +111,7 @@ export class Composer extends HTMLElement {
         const pending = items.some((item) => item.kind === "plan" && item.state === "pending");
         throw new Error(pending ? words.composer.pending : words.composer.busy);
       }
+      await draftIsReady();
       await command("send", { text: draft.trim() });
       // The text stays until it is saved. By then more may have been typed, or the request may have failed already.
       const failed = items.slice(before).some((item) => item.kind === "notice" && item.draft);
@@ -123,7 +124,7 @@ export class Composer extends HTMLElement {
 
   #draw() {
     if (!live.state) return;
-    const { conversation, profile } = live.state;
+    const { conversation } = live.state;
     const busy = conversation.busy && live.link === "online";
     const reasonsToWait = [words.composer.busy, words.composer.pending, words.link.unreachable];
     const waitIsOver = live.link === "online" && !busy;
@@ -131,11 +132,7 @@ export class Composer extends HTMLElement {
     if (!busy && document.activeElement === this.#stop) this.focus();
     this.#stop.hidden = !busy;
     this.#send.hidden = busy;
-    const { usage, client } = conversation;
-    setText(this.#clientNote, client && words.mcp.note(client));
-    setText(this.#model, profile?.model ?? words.connect.title);
-    setText(this.#usage, usage.calls ? words.composer.tokens(usage.input + usage.output) : "");
-    this.#usage.title = words.composer.usage(usage);
+    setText(this.#clientNote, conversation.client && words.mcp.note(conversation.client));
   }
 }
 customElements.define("smith-composer", Composer);

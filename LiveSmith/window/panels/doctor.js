@@ -9,7 +9,7 @@ import { words } from "../strings.js";
 const say = words.doctor;
 const ICONS = /** @type {const} */ ({ true: "done", false: "failed", null: "dash" });
 
-export function doctorPanel() {
+export default function doctorPanel() {
   const checks = examination(say.again, async () => {
     const { checks, report } = await command("doctor");
     return { results: checks, report };

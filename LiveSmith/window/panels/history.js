@@ -1,12 +1,12 @@
 import { Attempt } from "../controls.js";
 import { assign, fill, h } from "../dom.js";
 import { command, live } from "../live.js";
+import { go } from "../navigation.js";
 import { words } from "../strings.js";
 
 /** @typedef {{id: string, title: string, updated: number, set: string}} Entry */
 
-/** @param {import("../shell.js").Visit} visit */
-export function historyPanel({ go }) {
+export default function historyPanel() {
   const attempt = new Attempt();
   const list = h("div", { class: "stack tight" }, h("p", { class: "hint" }, words.loading));
 

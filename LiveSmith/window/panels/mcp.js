@@ -1,6 +1,7 @@
 import { Attempt, choice, confirmed, field, options } from "../controls.js";
 import { fill, h, setText } from "../dom.js";
 import { command, live, on } from "../live.js";
+import { go } from "../navigation.js";
 import { words } from "../strings.js";
 
 /**
@@ -13,9 +14,9 @@ const appMenu = () => h("select", {}, ...options([...say.apps, say.other].map((a
 
 /**
  * The part of Settings that lets other apps in.
- * @param {import("../shell.js").Visit} visit
+ * @param {import("../navigation.js").Visit} visit
  */
-export function mcpSection({ go, signal }) {
+export default function mcpSection({ signal }) {
   const attempt = new Attempt();
   const list = h("div", { class: "stack tight" });
   const apps = appMenu();

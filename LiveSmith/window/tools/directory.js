@@ -9,8 +9,8 @@ import { words } from "../strings.js";
 
 const say = words.tools;
 
-/** @param {import("../shell.js").Visit} visit */
-export function toolsPanel({ signal }) {
+/** @param {import("../navigation.js").Visit} visit */
+export default function toolsPanel({ signal }) {
   /** @type {Tool[]} */
   let tools = [];
   let calling = false;

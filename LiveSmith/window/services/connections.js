@@ -1,4 +1,4 @@
-import { Attempt, button, confirmed } from "../controls.js";
+import { Attempt, button, confirmed, entry } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { command } from "../live.js";
 import { SchemaForm } from "../schema-form.js";
@@ -9,7 +9,7 @@ import { words } from "../strings.js";
 const say = words.services;
 
 /** The named connections to outside services. A saved key never comes back here. */
-export function servicesSection() {
+export default function servicesSection() {
   const attempt = new Attempt();
   const list = h("div", { class: "stack tight" });
 
@@ -44,17 +44,8 @@ export function servicesSection() {
     fill(list, ...entries);
   };
   attempt.run(draw);
-  return h("section", { "aria-label": say.title }, h("h2", {}, say.title), attempt, list);
+  return h("div", {}, attempt, list);
 }
-
-/** @type {(name: string, hint: string, ...controls: HTMLElement[]) => HTMLElement} */
-const entry = (name, hint, ...controls) =>
-  h(
-    "div",
-    { class: "card entry" },
-    h("span", {}, h("strong", {}, name), h("span", { class: "hint" }, hint)),
-    ...controls,
-  );
 
 /**
  * @param {Service} service

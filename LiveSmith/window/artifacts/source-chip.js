@@ -1,0 +1,2 @@
+/** @type {(attempt: import("../controls.js").Attempt) => HTMLElement | null} */
+export default () => null;

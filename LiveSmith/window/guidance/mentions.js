@@ -1,0 +1,2 @@
+/** @type {(text: HTMLTextAreaElement) => HTMLElement | null} */
+export default () => null;

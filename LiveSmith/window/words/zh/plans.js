@@ -1,0 +1,31 @@
+export default {
+  plan: {
+    states: {
+      pending: "等待你确认",
+      running: "正在应用",
+      applied: "已应用",
+      cancelled: "已取消",
+      failed: "失败",
+      partial: "部分已应用",
+      reverted: "已还原",
+    },
+    results: { applied: "完成", unchanged: "本来如此", failed: "失败", undone: "已撤回", remains: "未撤回" },
+    apply: "应用",
+    applySome: (/** @type {number} */ n, /** @type {number} */ all) => `应用 ${all} 项中的 ${n} 项`,
+    shortcut: { mac: "⇧⌘↩", other: "Ctrl+Shift+Enter" },
+    revert: "还原",
+    skipped: "已跳过",
+    becomes: "变为",
+    overwrites: "会覆盖",
+    irreversible: "只有 Live 的撤销能恢复",
+    showAll: (/** @type {number} */ n) => `显示全部 ${n} 项更改`,
+    needed: (/** @type {string} */ step) => `“${step}”需要这一步，请先取消勾选它。`,
+    unseen: {
+      overwrites: (/** @type {number} */ n) => `${n} 项覆盖`,
+      irreversible: (/** @type {number} */ n) => `${n} 项只有 Live 的撤销能恢复`,
+      warning: (/** @type {number} */ n) => `${n} 条警告`,
+      failed: (/** @type {number} */ n) => `${n} 项失败`,
+      remains: (/** @type {number} */ n) => `${n} 项未撤回`,
+    },
+  },
+};

@@ -1,0 +1,1 @@
+export { default } from "../en/services.js";
