@@ -1,6 +1,8 @@
 """Who may talk to the server, and the files that make up the window."""
 
+import hashlib
 import hmac
+import re
 from pathlib import Path
 from time import monotonic
 
@@ -57,8 +59,18 @@ class Gate:
 
 
 def _read_window() -> dict[str, Response]:
-    return {
-        f"/{path.relative_to(WINDOW).as_posix()}": Response(200, path.read_bytes(), f"{kind}; charset=utf-8", _HEADERS)
-        for path in WINDOW.rglob("*")
+    """The page asks for its hundred files under their digest, so that a browser fetches each only once."""
+    found = {
+        f"/{path.relative_to(WINDOW).as_posix()}": (path.read_bytes(), f"{kind}; charset=utf-8")
+        for path in sorted(WINDOW.rglob("*"))
         if (kind := _TYPES.get(path.suffix))
+    }
+    digest = hashlib.sha256(b"".join(body for body, _ in found.values())).hexdigest()[:12]
+    page, kind = found["/index.html"]
+    found["/index.html"] = re.sub(rb'\b(href|src)="', rf'\1="/{digest}/'.encode(), page), kind
+    lasting = _HEADERS | {"Cache-Control": "max-age=31536000, immutable"}
+    return {
+        prefix + name: Response(200, body, kind, headers)
+        for name, (body, kind) in found.items()
+        for prefix, headers in (("", _HEADERS), (f"/{digest}", lasting))
     }
