@@ -3,20 +3,21 @@
 import json
 import os
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Coroutine
 from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
 from ..edits.editor import Editor
 from ..edits.permissions import ALL_SCOPES, Approval, Permissions, Scope
 from ..edits.plan import Plan, State
-from ..host.tasks import Future, Task
+from ..host.tasks import Cancelled, Future, Task
 from ..models import messages
 from ..models.messages import Json, Message, Usage
 from ..models.profile import Profile
 from ..models.profiles import Profiles
 from ..store.conversations import Conversations, Heading, Record
-from ..workshop import Workshop
+from ..store.disk import StoreError
+from ..workshop import Refusal, Workshop
 
 T = TypeVar("T")
 _INTERRUPTED: dict[tuple[str, object], Json] = {
@@ -53,7 +54,7 @@ class Conversation:
         """For each pending plan: the steps to skip, or None to cancel it."""
         self.request: Task[None] | None = None
         self.calls: list[Task[Any]] = []
-        """Tools that run with no model."""
+        """Work other than a request, such as a tool that runs with no model."""
         self._parts: dict[object, Any] = {}
         self._status = ""
         self._store = store
@@ -84,6 +85,27 @@ class Conversation:
     @property
     def busy(self) -> bool:
         return bool(self.tasks)
+
+    def begin(self, work: Coroutine[Any, Any, T], status: str = "") -> Task[T]:
+        """While it runs the conversation is busy and stays open, and Stop cancels it. Afterwards it is saved."""
+        task = self.shop.scheduler.spawn(work)
+
+        def ended() -> None:
+            self.calls.remove(task)
+            self.announce("" if status else None)
+            self.shop.scheduler.spawn(self.keep())
+
+        self.calls.append(task)
+        task.when_done(ended)
+        self.announce(status or None)
+        return task
+
+    async def perform(self, work: Coroutine[Any, Any, T], status: str = "") -> T:
+        """`begin`, for a command that answers with the result. Stop makes it a Refusal."""
+        try:
+            return await self.begin(work, status)
+        except Cancelled:
+            raise Refusal("Stopped.") from None
 
     def stop(self) -> None:
         for task in self.tasks:
@@ -172,6 +194,14 @@ class Conversation:
     def save_soon(self) -> None:
         """Without waiting, so that a crash leaves a trace of the plan. A failure shows at the next `save`."""
         self._store.save_soon(self.record)
+
+    async def keep(self) -> None:
+        """Save, and show a failure in the conversation."""
+        try:
+            await self.save()
+        except StoreError as error:
+            if next(reversed(self.record.items.values()), {}).get("text") != str(error):
+                self.notify(str(error), "error")
 
     async def save(self, touched: bool = False) -> None:
         """A conversation that nobody has touched leaves no file."""

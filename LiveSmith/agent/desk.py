@@ -22,6 +22,7 @@ from .outgoing import Outgoing, enclose
 from .toolbox import Answer, Caller
 
 LONGEST_MESSAGE = 100_000
+RECENT = 4
 BURST = 2.0
 """Seconds of a client's calls that are saved together."""
 STOPPED = Answer("Stopped.", is_error=True)
@@ -51,13 +52,18 @@ class Desk:
     def _switch(self, conversation: Conversation) -> None:
         """One that is still at work, has plans to revert or is a client's stays open behind it."""
         self.current = conversation
-        self._open = {
-            key: each
-            for key, each in self._open.items()
-            if each is conversation or each.busy or each.plans or each.record.heading.client
-        }
+        self._open[conversation.id] = self._open.pop(conversation.id)
+        for each in list(self._open.values())[:-RECENT]:
+            if not (each.busy or each.plans or each.record.heading.client):
+                del self._open[each.id]
         if self.on_switch:
             self.on_switch()
+
+    def get(self, conversation_id: str) -> Conversation:
+        """One that is open: on show, at work, or shown lately. `fetch` opens any other."""
+        if conversation_id not in self._open:
+            raise Refusal("Another conversation has been opened since. Go back to this one, and try again.")
+        return self._open[conversation_id]
 
     def start_new(self) -> None:
         self._switch(self._adopt(Record(Heading(new_id()))))

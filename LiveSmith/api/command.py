@@ -7,7 +7,7 @@ from ..agent.conversation import Conversation
 from ..agent.desk import Desk
 from ..models.messages import Json
 from ..net.server import Request
-from ..workshop import Refusal, Workshop
+from ..workshop import Workshop
 
 T = TypeVar("T")
 Command = Callable[[Workshop, Json], Any]
@@ -46,8 +46,6 @@ def need(body: Json, name: str, kind: type[T], default: T | None = None) -> T:
 
 
 def shown(shop: Workshop, body: Json) -> Conversation:
-    """The conversation on show. A window may name it, so that a late command never lands in another."""
-    conversation = shop.part(Desk).current
-    if body.get("conversation", conversation.id) != conversation.id:
-        raise Refusal("Another conversation has been opened since. Go back to this one, and try again.")
-    return conversation
+    """The conversation that the window names, so that a late command never lands in another; or the one on show."""
+    desk = shop.part(Desk)
+    return desk.get(need(body, "conversation", str, desk.current.id))

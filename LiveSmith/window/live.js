@@ -47,6 +47,15 @@ export function command(name, body = {}) {
 }
 
 /**
+ * A command about the conversation on show, which it names: another window may open another meanwhile.
+ * @param {string} name
+ * @param {object} body
+ */
+export function commandHere(name, body = {}) {
+  return command(name, { conversation: live.state?.conversation.id, ...body });
+}
+
+/**
  * @template T
  * @param {string} name
  * @param {string | Blob} body

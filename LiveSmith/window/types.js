@@ -29,7 +29,8 @@
  * @typedef {{id: string, kind: "thinking", html: string[], streaming: boolean}} ThinkingItem
  * @typedef {{id: string, kind: "tool", title: string, state: "running" | "done" | "failed", text: string}} ToolItem
  * @typedef {{id: string, kind: "notice", level: "info" | "error", text: string, retry: boolean, draft: string | null}} NoticeItem
- * @typedef {UserItem | AssistantItem | ThinkingItem | ToolItem | NoticeItem | Plan} Item
+ * @typedef {{id: string, kind: "card"}} CardItem it holds only extras
+ * @typedef {CardItem | UserItem | AssistantItem | ThinkingItem | ToolItem | NoticeItem | Plan} Item
  *
  * @typedef {{type: "news", topic: string, [detail: string]: any}} News
  * @typedef {{type: "state"} & State

@@ -4,6 +4,7 @@ import { button } from "../controls.js";
 import { assign, fill, h, setText } from "../dom.js";
 import { icon } from "../icons.js";
 import { words } from "../strings.js";
+import { Extras, hasExtras } from "./extras.js";
 import { PlanCard } from "./plan-card.js";
 
 /** @import { AssistantItem, Item, NoticeItem, Plan, ThinkingItem, ToolItem, UserItem } from "../types.js" */
@@ -92,7 +93,39 @@ function plan() {
   return { element, update: (item) => element.show(item) };
 }
 
-const VIEWS = { user, assistant, thinking, tool, notice, plan };
+/** @returns {View<Item>} */
+function card() {
+  const element = new Extras();
+  return { element, update: (item) => element.show(item) };
+}
+
+/**
+ * @template {Item} T
+ * @param {() => View<T>} make
+ * @returns {() => View<T>}
+ */
+const withExtras = (make) => () => {
+  const view = make();
+  const extras = new Extras();
+  const element = h("div", { class: "item" }, view.element);
+  /** @param {T} item */
+  const update = (item) => {
+    element.dataset.kind = item.kind;
+    view.update(item);
+    if (hasExtras(item) && !extras.show(item).parentNode) element.append(extras);
+  };
+  return { element, update };
+};
+
+const VIEWS = {
+  card,
+  user: withExtras(user),
+  assistant: withExtras(assistant),
+  thinking,
+  tool: withExtras(tool),
+  notice,
+  plan,
+};
 
 /**
  * @param {Item} item
