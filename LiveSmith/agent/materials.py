@@ -1,0 +1,38 @@
+"""The files of a conversation, by the refs that the model and the window know them by."""
+
+import re
+from dataclasses import dataclass
+
+from ..music.notes import quote
+from ..store.files import StoredFile
+from ..store.works import REF
+from ..workshop import Refusal
+from .artifacts import Artifacts
+from .conversation import Conversation
+
+_ATTACHMENT = re.compile(r"f[1-9][0-9]{0,5}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Material:
+    ref: str
+    """Exact: "a1" has become "a1.v2"."""
+    name: str
+    """A file's name, with its extension."""
+    kind: str
+    """Such as "midi" or "audio"."""
+    file: StoredFile
+
+
+def is_ref(text: str) -> bool:
+    """Whether it has the form of an attachment's or an artifact's ref."""
+    return bool(REF.fullmatch(text.strip()) or _ATTACHMENT.fullmatch(text.strip()))
+
+
+async def material(conversation: Conversation, ref: str, kind: str = "") -> Material:
+    """`ref` is such as f1, a1, a1.v2 or a1.s1. With `kind`, a file of any other is refused."""
+    version = await conversation.part(Artifacts).get(ref)
+    found = Material(version.ref, version.file_name, version.kind, version.file)
+    if kind and found.kind != kind:
+        raise Refusal(f"{found.ref} ({quote(found.name)}) is of the kind {found.kind}, and this needs {kind}.")
+    return found
