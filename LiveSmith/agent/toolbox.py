@@ -16,6 +16,7 @@ from ..host.tasks import Cancelled
 from ..liveset.nodes import Node, SetError, asking_live, read_set
 from ..models.messages import Json, Media, ModelError, ToolSpec
 from ..music.notes import MusicError, quote
+from ..net.oauth import OAuthError
 from ..store.disk import StoreError
 from ..workshop import Refusal, Workshop
 from .conversation import Conversation
@@ -92,7 +93,7 @@ class Entry:
 Source = Callable[[Conversation], Iterable[Entry]]
 TOOLS: dict[str, Entry] = {}
 _SOURCES: list[Source] = []
-USER_ERRORS = (Refusal, SetError, MusicError, ModelError, ServiceError, StoreError)
+USER_ERRORS = (Refusal, SetError, MusicError, ModelError, ServiceError, StoreError, OAuthError)
 """Those whose message is written for the user or the model."""
 
 

@@ -47,6 +47,14 @@ def open_window(url: str) -> None:
         raise OSError(f"No browser would open the window: {error}") from error
 
 
+def open_page(url: str) -> None:
+    """In the user's own browser, where they are signed in. Blocks, and raises OSError."""
+    if os.environ.get("BROWSER", "").strip():
+        open_window(url)
+    else:
+        open_document(url)
+
+
 def open_document(target: str) -> None:
     """As a double click would, for a URL or an absolute path. No shell sees it."""
     if sys.platform == "win32":
