@@ -36,7 +36,7 @@ class Workshop:
         self.disk = Disk(folder, workers)
         self.files = Files(self.disk)
         self.settings = SettingsFile(self.disk)
-        self.http = Http(workers)
+        self.http = Http(workers, lambda: self.settings.current.route)
         self.url = ""
         """The window's address, once there is one."""
         self.notices: list[str] = []

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 from ..host.workers import Job
+from .proxy import Proxy
 
 CONNECT_LIMIT = 10
 """Seconds in which a server must accept a connection."""
@@ -33,6 +34,12 @@ class Fault(Enum):
     CUT = "The connection to {server} was cut before the reply was complete."
     NOT_HTTP = "{server} did not answer as a web server does. Check the port, and whether it needs https://."
     OVERSIZED = "{server} sent more than {detail}, so its reply was stopped."
+    NO_PROXY = "The proxy {detail} could not be reached. Start it, or change the proxy under Settings, App."
+    PROXY_REFUSED = (
+        "The proxy {detail} did not connect to {server}. Check its kind and its rules, "
+        "or change the proxy under Settings, App."
+    )
+    PROXY_SETTING = "Nothing was sent to {server}. {detail} The proxy is set under Settings, App."
     NO_CURL = "This Live cannot make secure connections itself, and the system's curl could not be run: {detail}."
 
 
@@ -52,12 +59,19 @@ class NetError(Exception):
 
 @dataclass(frozen=True)
 class Call:
-    """One request: a POST if it has a body. Redirects are never followed, so its headers go nowhere else."""
+    """One request, by default a POST if it has a body. Redirects are never followed, so its headers go nowhere else."""
 
     url: str
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
-    body: Sequence[bytes] | None = field(default=None, repr=False)
+    body: Iterable[bytes] | None = field(default=None, repr=False)
     idle_limit: float = 20
+    method: Literal["PUT", "PATCH", "DELETE"] | None = None
+    length: int | None = None
+    """Of a body that is made as the worker sends it, and so should not be gone through twice."""
+
+    @property
+    def verb(self) -> str:
+        return self.method or ("GET" if self.body is None else "POST")
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"https?://[!-~]+", self.url):
@@ -83,11 +97,11 @@ class Transport(Protocol):
 
     name: str
 
-    def exchange(self, call: Call, job: Job[Piece]) -> None: ...
+    def exchange(self, call: Call, proxy: Proxy | None, job: Job[Piece]) -> None: ...
 
-    def warm(self, url: str, job: Job[Piece]) -> None: ...
+    def warm(self, url: str, proxy: Proxy | None, job: Job[Piece]) -> None: ...
 
-    def reach(self, url: str, job: Job[Piece]) -> None:
+    def reach(self, url: str, proxy: Proxy | None, job: Job[Piece]) -> None:
         """Make a new connection, verified if it is https, and send nothing private."""
 
     def close(self) -> None: ...

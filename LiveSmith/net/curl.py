@@ -17,6 +17,7 @@ from typing import cast
 from .._vendor import certifi
 from ..host.workers import Job
 from .call import CONNECT_LIMIT, READ_SIZE, USER_AGENT, Call, Fault, Head, NetError, Piece, extra_roots
+from .proxy import Proxy
 
 _FAULTS = {
     1: Fault.NOT_HTTP,
@@ -33,7 +34,7 @@ _FAULTS = {
     26: Fault.NO_CURL,
 }
 """By exit code. Any other is a cut connection."""
-_SETTINGS = ("silent", "show-error", "no-buffer", "include", "globoff", "http1.1", 'noproxy = "*"')
+_SETTINGS = ("silent", "show-error", "no-buffer", "include", "globoff", "http1.1", "suppress-connect-headers")
 _UNWANTED_VARIABLES = ("CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSLKEYLOGFILE")
 _LONGEST_HEAD = 200
 """Lines."""
@@ -42,25 +43,25 @@ _LONGEST_HEAD = 200
 class Curl:
     name = "curl"
 
-    def exchange(self, call: Call, job: Job[Piece]) -> None:
+    def exchange(self, call: Call, proxy: Proxy | None, job: Job[Piece]) -> None:
         try:
             with tempfile.TemporaryDirectory(prefix="livesmith-", ignore_cleanup_errors=True) as name:
-                _run(call, Path(name), job)
+                _run(call, proxy, Path(name), job)
         except OSError as error:
             raise NetError(Fault.NO_CURL, error.strerror or "it failed") from None
 
-    def warm(self, url: str, job: Job[Piece]) -> None:
+    def warm(self, url: str, proxy: Proxy | None, job: Job[Piece]) -> None:
         """Each call is a process of its own, so no connection can be kept."""
 
-    def reach(self, url: str, job: Job[Piece]) -> None:
-        self.exchange(Call(url), job)
+    def reach(self, url: str, proxy: Proxy | None, job: Job[Piece]) -> None:
+        self.exchange(Call(url), proxy, job)
 
     def close(self) -> None:
         """Nothing outlives a call."""
 
 
-def _run(call: Call, folder: Path, job: Job[Piece]) -> None:
-    config = "\n".join((*_SETTINGS, *_options(call, folder), "")).encode("ascii")
+def _run(call: Call, proxy: Proxy | None, folder: Path, job: Job[Piece]) -> None:
+    config = "\n".join((*_SETTINGS, *_options(call, proxy, folder), "")).encode("ascii")
     # Files are named from the working folder, because curl on Windows may misread a path that is not ASCII.
     with subprocess.Popen(
         [_program(), "-q", "-K", "-"],
@@ -93,11 +94,27 @@ def _run(call: Call, folder: Path, job: Job[Piece]) -> None:
         fault = _FAULTS.get(code, Fault.CUT)
         if fault is Fault.HANDSHAKE and "certificate" in detail:  # Windows reports some bad certificates this way.
             fault = Fault.CERTIFICATE
+        if proxy and not head and fault not in (Fault.CERTIFICATE, Fault.ROOTS, Fault.NO_CURL):
+            raise _blame(proxy, code, detail)
         raise NetError(fault, detail if fault is Fault.CERTIFICATE else f"it ended with code {code}")
 
 
-def _options(call: Call, folder: Path) -> Iterator[str]:
+def _blame(proxy: Proxy, code: int, complaint: str) -> NetError:
+    if status := re.search(r"CONNECT.* (\d{3})$|code (\d{3}) from proxy", complaint):
+        return NetError(Fault.PROXY_REFUSED, f"{proxy} (HTTP {status[1] or status[2]})")
+    if code in (5, 7, 28):
+        return NetError(Fault.NO_PROXY, str(proxy))
+    # Any other failure may have come after the request was sent.
+    refused = code in (35, 97) or "CONNECT" in complaint
+    return NetError(Fault.PROXY_REFUSED, str(proxy)) if refused else NetError(Fault.CUT)
+
+
+def _options(call: Call, proxy: Proxy | None, folder: Path) -> Iterator[str]:
     yield _option("url", call.url)
+    yield _option("request", call.verb)
+    # Both are always given, so that no variable of the environment counts. With socks5h the proxy looks names up.
+    yield _option("proxy", str(proxy).replace("socks5:", "socks5h:") if proxy else "")
+    yield _option("noproxy", "" if proxy else "*")
     yield _option("user-agent", USER_AGENT)
     yield _option("connect-timeout", str(CONNECT_LIMIT))
     yield _option("header", "Expect:")
@@ -106,13 +123,16 @@ def _options(call: Call, folder: Path) -> Iterator[str]:
     if call.body is not None:
         _write_private(folder / "body", call.body)
         yield _option("data-binary", "@body")
-    if call.url.startswith("https:") and (extra := extra_roots()):
+    secure_proxy = proxy is not None and proxy.scheme == "https"
+    if (secure_proxy or call.url.startswith("https:")) and (extra := extra_roots()):
         roots = extra.read_bytes()
         if b"-----BEGIN" not in roots:
             raise NetError(Fault.ROOTS)
         # Naming a file replaces the system's roots, so the usual ones go into it too.
         _write_private(folder / "roots.pem", (roots, b"\n", Path(certifi.where()).read_bytes()))
         yield _option("cacert", "roots.pem")
+        if secure_proxy:
+            yield _option("proxy-cacert", "roots.pem")
         if sys.platform == "win32":  # Windows refuses a private authority that publishes no revocation list.
             yield "ssl-revoke-best-effort"
 

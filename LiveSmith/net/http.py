@@ -12,6 +12,7 @@ from weakref import WeakSet
 from ..host.tasks import breathe, until
 from ..host.workers import Job, Workers
 from .call import Call, Fault, Head, NetError, Piece, Transport
+from .proxy import Proxy, Route
 
 MEGABYTE = 1024 * 1024
 LARGEST_DOCUMENT = 16 * MEGABYTE
@@ -81,8 +82,9 @@ class Response:
 class Http:
     """Certificates are always verified, redirects are never followed, and proxy variables are ignored."""
 
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self, workers: Workers, route: Callable[[], Route] = Route) -> None:
         self._workers = workers
+        self.route = route
         self._transport: Transport | None = None
         self._choosing = threading.Lock()
         self._jobs: WeakSet[Job[Piece]] = WeakSet()
@@ -93,16 +95,16 @@ class Http:
         return self._transport.name if self._transport else ""
 
     def open(self, call: Call) -> Response:
-        return self._start(lambda job: self._chosen().exchange(call, job), call)
+        return self._start(lambda by, *rest: by.exchange(call, *rest), call)
 
     async def warm(self, url: str) -> None:
         """Have a connection ready for the next call. If that fails, the call itself will say why."""
-        with suppress(NetError), self._start(lambda job: self._chosen().warm(url, job), Call(url)) as response:
+        with suppress(NetError), self._start(lambda by, *rest: by.warm(url, *rest), Call(url)) as response:
             await response.read()
 
     async def reach(self, url: str) -> None:
         """Raises NetError unless a new connection can be made and, for https, verified."""
-        with self._start(lambda job: self._chosen().reach(url, job), Call(url)) as response:
+        with self._start(lambda by, *rest: by.reach(url, *rest), Call(url)) as response:
             await response.read()
 
     def close(self) -> None:
@@ -111,7 +113,16 @@ class Http:
         if self._transport is not None:
             self._transport.close()
 
-    def _start(self, work: Callable[[Job[Piece]], None], call: Call) -> Response:
+    def _start(self, use: Callable[[Transport, Proxy | None, Job[Piece]], None], call: Call) -> Response:
+        route = self.route()
+
+        def work(job: Job[Piece]) -> None:
+            try:
+                proxy = route.proxy_for(call.url)
+            except ValueError as error:
+                raise NetError(Fault.PROXY_SETTING, str(error)) from None
+            use(self._chosen(), proxy, job)
+
         response = Response(self._workers, work, call.idle_limit)
         self._jobs.add(response.job)
         return response

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..host.tasks import next_tick
+from ..net.proxy import Route
 from .disk import Disk, StoreError, check_format
 
 FILE = "settings.json"
@@ -58,6 +59,10 @@ class Settings:
             raise ValueError("an MCP client is not valid")
         if not all(isinstance(connection, dict) for connection in self.connections):
             raise ValueError("the connections are not valid")
+
+    @property
+    def route(self) -> Route:
+        return Route(self.proxy, self.proxy_url)
 
     @property
     def secrets(self) -> list[str]:
