@@ -1,0 +1,133 @@
+"""What a MIDI file holds. Events lie in arrays, since a million objects would stall Live's garbage collector."""
+
+import math
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..notes import EPSILON, MusicError, Note, quote
+from ..time import Meter, bar_length
+from .names import instrument
+
+SUSTAIN = 64
+BEND, PRESSURE, KEY_PRESSURE, PROGRAM = range(128, 132)
+"""Kept beside the controllers, under numbers that none of those has."""
+DRUM_CHANNEL = 10
+PEDAL_DOWN = 64
+
+
+def _column(kind: str) -> "array[int]":
+    return array(kind)
+
+
+@dataclass(frozen=True)
+class Control:
+    ticks: "array[int]" = field(default_factory=lambda: _column("q"))
+    values: "array[int]" = field(default_factory=lambda: _column("h"))
+
+
+@dataclass(eq=False)
+class Part:
+    """The notes of one track on one channel, in the order of their starts. Tracks and channels count from 1."""
+
+    track: int
+    channel: int
+    resolution: int
+    number: int = 0
+    """Its place among the file's parts, from 1."""
+    name: str = ""
+    """The track's, which may be empty."""
+    label: str = ""
+    """A name that no other part of the file has."""
+    controls: dict[int, Control] = field(default_factory=dict)
+    last_tick: int = 0
+    """Where its track ends."""
+    starts: "array[int]" = field(default_factory=lambda: _column("q"))
+    ends: "array[int]" = field(default_factory=lambda: _column("q"))
+    pitches: bytearray = field(default_factory=bytearray)
+    velocities: bytearray = field(default_factory=bytearray)
+    releases: bytearray = field(default_factory=bytearray)
+
+    @property
+    def count(self) -> int:
+        return len(self.starts)
+
+    @property
+    def is_drums(self) -> bool:
+        return self.channel == DRUM_CHANNEL
+
+    @property
+    def program(self) -> int | None:
+        """The one in force at its first note, or else its first."""
+        changes = self.controls.get(PROGRAM)
+        return changes.values[max(0, bisect_right(changes.ticks, self.starts[0]) - 1)] if changes else None
+
+    @property
+    def instrument(self) -> str:
+        return "Drums" if self.is_drums else "" if self.program is None else instrument(self.program)
+
+    @property
+    def has_pedal(self) -> bool:
+        return SUSTAIN in self.controls and any(value >= PEDAL_DOWN for value in self.controls[SUSTAIN].values)
+
+    def within(self, ticks: "array[int]", start: float, end: float) -> range:
+        """The indices of the events from `start` up to `end`, which are in beats."""
+        first, last = (bisect_left(ticks, (beat - EPSILON) * self.resolution) for beat in (start, end))
+        return range(first, last)
+
+    def notes(self, start: float = 0, end: float = math.inf) -> list[Note]:
+        """Those that begin in the range. Look at `count` first: a file can hold over a million."""
+        return list(self.each(self.within(self.starts, start, end)))
+
+    def each(self, indices: range) -> Iterator[Note]:
+        for index in indices:
+            yield Note(
+                self.pitches[index],
+                self.starts[index] / self.resolution,
+                (self.ends[index] - self.starts[index]) / self.resolution,
+                self.velocities[index],
+                release_velocity=self.releases[index],
+            )
+
+
+@dataclass(frozen=True)
+class Midi:
+    """Times are in quarter notes. In format 2 each track is a sequence of its own, and starts at zero."""
+
+    format: int
+    resolution: int
+    tracks: int
+    length: float
+    parts: list[Part]
+    tempos: list[tuple[float, float]]
+    meters: list[tuple[float, Meter]]
+    keys: list[tuple[float, str]]
+    markers: list[tuple[float, str]]
+    lyrics: str
+
+    @property
+    def count(self) -> int:
+        return sum(part.count for part in self.parts)
+
+    @property
+    def tempo(self) -> float:
+        return self.tempos[0][1] if self.tempos else 120
+
+    @property
+    def meter(self) -> Meter:
+        return self.meters[0][1] if self.meters else (4, 4)
+
+    @property
+    def bars(self) -> int:
+        return max(1, math.ceil(self.length / bar_length(self.meter) - EPSILON))
+
+    def part(self, text: str) -> Part:
+        """By its number or its label."""
+        word = text.strip().casefold().removeprefix("part ")
+        found = [part for part in self.parts if word == str(part.number)]
+        found = found or [part for part in self.parts if word == part.label.casefold()]
+        if not found:
+            known = ", ".join(f"{part.number} {part.label}" for part in self.parts[:24]) or "none"
+            raise MusicError(f"The file has no part {quote(text)}. Its parts are: {known}.")
+        return found[0]

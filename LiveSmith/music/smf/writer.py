@@ -1,0 +1,78 @@
+"""Writes notes as a Standard MIDI File of format 1."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..._vendor import mido as _mido
+from ..notes import TICKS, MusicError, Note
+from ..time import Meter, beat_length, format_position
+
+mido: Any = _mido
+LONGEST = 0x0FFFFFFF
+"""Ticks: the most that a file can put between two events."""
+
+
+@dataclass(frozen=True)
+class Track:
+    """Muted notes are left out. MIDI cannot hold a note inside another of its pitch, so `settle` such notes first."""
+
+    name: str
+    notes: Sequence[Note]
+    channel: int = 1
+    program: int | None = None
+
+
+def write_midi(tracks: Sequence[Track], tempo: float = 120, meter: Meter = (4, 4), length: float = 0) -> bytes:
+    """At 960 ticks to a beat. `length`, in beats, keeps the silence at the end. On Live's thread, `crunch` it."""
+    beat_length(meter)
+    if not 4 <= tempo <= 999:
+        raise MusicError(f"A MIDI file's tempo is from 4 to 999 BPM, not {tempo:g}.")
+    end = round(length * TICKS)
+    conductor = [
+        mido.MetaMessage("set_tempo", tempo=round(60_000_000 / tempo)),
+        mido.MetaMessage("time_signature", numerator=meter[0], denominator=meter[1]),
+        mido.MetaMessage("end_of_track", time=_checked(end)),
+    ]
+    file = mido.MidiFile(type=1, ticks_per_beat=TICKS)
+    file.tracks = [conductor, *(list(_messages(track, end, meter)) for track in tracks)]
+    written = io.BytesIO()
+    file.save(file=written)
+    return written.getvalue()
+
+
+def _checked(tick: int) -> int:
+    if not 0 <= tick <= LONGEST:
+        raise MusicError(f"A MIDI file can be at most {LONGEST // TICKS:,} beats long.")
+    return tick
+
+
+def _messages(track: Track, end: int, meter: Meter) -> Iterator[Any]:
+    if track.channel not in range(1, 17) or track.program not in (None, *range(128)):
+        raise MusicError("A MIDI channel is from 1 to 16, and a program from 0 to 127.")
+    channel, now = track.channel - 1, 0
+    if track.name:
+        # mido's choice of encoding is a global, and Latin-1 passes any bytes through.
+        yield mido.MetaMessage("track_name", name=track.name.encode("utf-8", "replace").decode("latin-1"))
+    if track.program is not None:
+        yield mido.Message("program_change", channel=channel, program=track.program)
+    for tick, begins, _, pitch, velocity in sorted(_events(track.notes, meter)):
+        kind = "note_on" if begins else "note_off"
+        yield mido.Message(kind, channel=channel, note=pitch, velocity=velocity, time=tick - now)
+        now = tick
+    yield mido.MetaMessage("end_of_track", time=max(0, end - now))
+
+
+def _events(notes: Sequence[Note], meter: Meter) -> Iterator[tuple[int, bool, int, int, int]]:
+    """They sort so that what ends at a tick does so before anything begins there."""
+    for note in notes:
+        if note.mute:
+            continue
+        start = round(note.start * TICKS)
+        if start < 0:
+            where = format_position(note.start, meter)
+            raise MusicError(f"A MIDI file cannot hold the note at {where}, before bar 1. Put the pickup in bar 1.")
+        end = _checked(max(start + 1, round(note.end * TICKS)))
+        yield start, True, end, note.pitch, min(127, max(1, round(note.velocity)))
+        yield end, False, start, note.pitch, min(127, max(0, round(note.release_velocity)))
