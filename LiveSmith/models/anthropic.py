@@ -5,22 +5,41 @@ from __future__ import annotations
 import hashlib
 import json
 from collections import defaultdict, deque
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
 from typing import Any
 
 from ..net.call import Fault, NetError
 from .failures import Refusal
 from .history import parsed
-from .messages import AssistantMessage, Event, Json, Message, Request, Stop, ToolCall, ToolResults, Usage, UserMessage
+from .media import data
+from .messages import (
+    AssistantMessage,
+    Cited,
+    Event,
+    Json,
+    Media,
+    Message,
+    Request,
+    Search,
+    Stop,
+    ThinkingStarted,
+    ToolCall,
+    ToolResults,
+    Usage,
+    UserMessage,
+)
 from .profile import Profile
 from .schemas import wire_name
-from .turn import CACHE_MARK, Turn, call_id, tokens, without_unset
+from .turn import CACHE_MARK, Turn, call_id, pages, tokens, without_unset
 
 VERSION = "2023-06-01"
 """Anthropic's SDK names a later one, but this is the version that compatible servers and gateways know."""
 MAX_TOKENS = 32_000
 """Sent when the profile sets no limit, since the protocol requires one."""
+MOST_SEARCHES = 5
+"""In one request. Each is billed."""
+_SEARCH = {"type": "web_search_20250305", "name": "web_search", "max_uses": MOST_SEARCHES}
 _BUDGETS = {"minimal": 1024, "low": 2048, "medium": 8192, "high": 16_384, "xhigh": 24_576, "max": 30_000}
 _THINKING = ("thinking", "redacted_thinking")
 _STOPS = {
@@ -57,13 +76,14 @@ class AnthropicTurn(Turn):
     def body(self) -> Json:
         request = self.request
         limit = self.profile.max_output or min(MAX_TOKENS, self.abilities.get("max_tokens") or MAX_TOKENS)
+        tools = chain(self._tools("input_schema"), [_SEARCH] * self._searches)
         return without_unset(
             {
                 "model": self.profile.model,
                 "max_tokens": limit,
                 "system": request.system.strip() and [{"type": "text", "text": request.system, **CACHE_MARK}],
                 # The tools are digested as they are serialised, so they must come before the messages.
-                "tools": request.tools and map(self._digested, self._tools("input_schema")),
+                "tools": request.tools and map(self._digested, tools),
                 "messages": self._messages(),
                 "stream": True,
                 **self._thinking(limit),
@@ -110,14 +130,14 @@ class AnthropicTurn(Turn):
 
     def _content(self, message: Message) -> list[Json]:
         match message:
-            case UserMessage(text):
-                return [{"type": "text", "text": text}]
+            case UserMessage(text, media):
+                return _blocks(text, media)
             case ToolResults(results):
                 return [
                     {
                         "type": "tool_result",
                         "tool_use_id": each.call_id,
-                        "content": each.text,
+                        "content": _blocks(each.text, each.media) if each.media else each.text,
                         "is_error": each.is_error,
                     }
                     for each in results
@@ -126,8 +146,7 @@ class AnthropicTurn(Turn):
                 # Thinking is signed together with all that preceded it, and refused once any of that has changed.
                 bound = raw.prefix == self._prefix.hexdigest()
                 return [block for block in raw.items if bound or block["type"] not in _THINKING]
-        said = [{"type": "text", "text": message.text}] if message.text.strip() else []
-        return [*said, *map(_call_block, message.calls)]
+        return [*_blocks(message.text), *map(_call_block, message.calls)]
 
     def _digested(self, part: Json) -> Json:
         self._prefix.update(json.dumps(part, sort_keys=True).encode("ascii"))
@@ -141,6 +160,10 @@ class AnthropicTurn(Turn):
                 yield from self._start(event["index"], event["content_block"])
             case "content_block_delta":
                 yield from self._extend(event["index"], event["delta"])
+            case "content_block_stop" if self._blocks.get(event["index"], {}).get("type") == "server_tool_use":
+                block = self._blocks[event["index"]]
+                asked = parsed("".join(self._fragments[event["index"]]["partial_json"])) or block.get("input") or {}
+                yield Search(block["id"], query=str(asked.get("query") or ""))
             case "message_delta":
                 self._reason = event["delta"].get("stop_reason") or self._reason
                 self._count(event.get("usage"))
@@ -158,13 +181,22 @@ class AnthropicTurn(Turn):
             yield self._started(block["name"])
         elif block["type"] == "text":
             yield from self._say(block.get("text"))
-        elif block["type"] == "thinking":
+            yield from map(Cited, pages(block.get("citations") or ()))
+        elif block["type"] in _THINKING:
+            yield ThinkingStarted()
             yield from self._think(block.get("thinking"))
+        elif block["type"] == "web_search_tool_result":
+            # A search that fails is still a 200, with an object in place of the list.
+            if isinstance(found := block["content"], dict):
+                yield Search(block["tool_use_id"], "failed", error=str(found.get("error_code") or ""))
+            else:
+                yield Search(block["tool_use_id"], "done", pages=pages(found))
 
     def _extend(self, index: int, delta: Json) -> Iterator[Event]:
         block = self._blocks[index]
         if delta["type"] == "citations_delta":
             block["citations"] = [*(block.get("citations") or ()), delta["citation"]]
+            yield from map(Cited, pages([delta["citation"]]))
         elif key := _FRAGMENTS.get(delta["type"]):
             self._fragments[index][key].append(delta[key])
             if key == "text":
@@ -201,6 +233,17 @@ class AnthropicTurn(Turn):
             if block["type"] != "text" or block.get("text", "").strip():
                 items.append(block)
         return self._reply(_STOPS.get(self._reason, Stop.END), calls, items, self._prefix.hexdigest())
+
+
+def _blocks(text: str, media: Sequence[Media] = ()) -> list[Json]:
+    return [*map(_file_block, media), *[{"type": "text", "text": text}] * bool(text.strip())]
+
+
+def _file_block(media: Media) -> Json:
+    source = {"type": "base64", "media_type": media.media_type, "data": data(media)}
+    if media.kind == "pdf":
+        return {"type": "document", "source": source, "title": media.name}
+    return {"type": "image", "source": source}
 
 
 def _call_block(call: ToolCall) -> Json:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from .evidence import Evidence
 from .messages import Json
 from .presets import Preset
 
@@ -22,19 +23,23 @@ _NOT_FOR_CHAT = re.compile(
 class Catalogue:
     models: tuple[str, ...]
     suggested: str | None
+    evidence: dict[str, Evidence] = field(default_factory=dict)
 
 
 def catalogue(entries: Iterable[Json], preset: Preset) -> Catalogue:
     # Gemini lists "models/NAME" and is asked for NAME; elsewhere that may be a real folder.
-    models = tuple(dict.fromkeys(each["id"].removeprefix(preset.quirks.id_prefix) for each in entries if _fit(each)))
+    found = {each["id"].removeprefix(preset.quirks.id_prefix): Evidence.within(each) for each in entries if _fit(each)}
+    models = tuple(found)
     favourites = [model for model in models if preset.favourite and re.search(preset.favourite, model)]
-    return Catalogue(models, max(favourites, key=_version, default=models[0] if models else None))
+    return Catalogue(models, max(favourites, key=_version, default=models[0] if models else None), found)
 
 
 def _fit(entry: Json) -> bool:
     shutdown = entry.get("shutdown_date")
     if entry.get("lifecycle") == "retired" or (isinstance(shutdown, str) and shutdown <= time.strftime("%Y-%m-%d")):
         return False
+    if "visibility" in entry and "slug" in entry:
+        return bool(entry["visibility"] == "list")
     if isinstance(parameters := entry.get("supported_parameters"), list):
         return "tools" in parameters
     # llama.cpp's id can be a whole path, whose folders say nothing of the model.

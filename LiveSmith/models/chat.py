@@ -11,8 +11,9 @@ from itertools import chain, pairwise
 
 from ..net.call import Fault, NetError
 from .failures import Refusal
-from .history import labelled, parsed, replayable
-from .messages import AssistantMessage, Event, Json, Request, Stop, ToolCall, ToolResults, Usage, UserMessage
+from .history import labelled, parsed, replayable, settled, with_text_results
+from .media import data, data_url
+from .messages import AssistantMessage, Event, Json, Media, Request, Stop, ToolCall, ToolResults, Usage, UserMessage
 from .profile import Profile
 from .schemas import wire_name
 from .turn import CACHE_MARK, Turn, call_id, tokens, without_unset
@@ -75,10 +76,11 @@ class ChatTurn(Turn):
     def _messages(self) -> Iterator[Json]:
         if self.request.system:
             yield {"role": "system", "content": self.request.system}
-        for message in self._history():
+        for message in settled(tuple(with_text_results(self.request.messages)), self.profile.source):
             match message:
-                case UserMessage(text):
-                    yield {"role": "user", "content": text}
+                case UserMessage(text, media):
+                    said = [{"type": "text", "text": text}] if text else []
+                    yield {"role": "user", "content": [*map(_part, media), *said] if media else text}
                 case ToolResults(results):
                     for result in results:
                         yield {"role": "tool", "tool_call_id": result.call_id, "content": labelled(result)}
@@ -173,6 +175,15 @@ class ChatTurn(Turn):
         return self._reply(stop, calls, [_assistant("".join(self._text), items) | reasoning])
 
 
+def _part(media: Media) -> Json:
+    if media.kind == "image":
+        return {"type": "image_url", "image_url": {"url": data_url(media)}}
+    if media.kind == "pdf":
+        return {"type": "file", "file": {"filename": media.name, "file_data": data_url(media)}}
+    container = "mp3" if media.media_type == "audio/mpeg" else "wav"
+    return {"type": "input_audio", "input_audio": {"data": data(media), "format": container}}
+
+
 def _assistant(text: str, calls: list[Json]) -> Json:
     return without_unset({"role": "assistant", "content": text, "tool_calls": calls})
 
@@ -186,6 +197,8 @@ def _marked(messages: Iterator[Json]) -> Iterator[Json]:
     """Marks the system prompt and the last message as the ends of what is worth caching."""
     for message, following in pairwise(chain(messages, [{}])):
         if message["role"] == "system" or not following:
-            yield message | {"content": [{"type": "text", "text": message["content"], **CACHE_MARK}]}
+            content = message["content"]
+            *before, last = [{"type": "text", "text": content}] if isinstance(content, str) else content
+            yield message | {"content": [*before, last | CACHE_MARK]}
         else:
             yield message

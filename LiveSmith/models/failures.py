@@ -43,8 +43,23 @@ class _Cause:
     words: str
     sentence: str
 
+    def matches(self, status: int, evidence: str) -> bool:
+        return status in self.statuses or bool(re.search(self.words, evidence))
+
 
 _CAUSES = (
+    _Cause(
+        ErrorKind.CREDIT,
+        (),
+        "subscription_sharing_usage_limit_exceeded",
+        "Your ChatGPT plan has reached its limit for now. See chatgpt.com/settings/usage, or choose another Profile.",
+    ),
+    _Cause(
+        ErrorKind.CREDIT,
+        (),
+        "subscription_sharing_user_not_eligible",
+        "This ChatGPT account cannot be used in other apps. That needs Plus or Pro.",
+    ),
     _Cause(
         ErrorKind.CREDIT,
         (402,),
@@ -104,6 +119,21 @@ _CAUSES = (
     _Cause(ErrorKind.REJECTED, (), "invalid_request|invalid_prompt", "{name} refused the request."),
 )
 """The first that matches the status or the words is the cause."""
+_FILE_CAUSES = (
+    _Cause(
+        ErrorKind.MEDIA,
+        (413,),
+        "request_too_large|string too long",
+        "The files are too large for {name}. Send shorter or fewer ones, or try again to go on without them.",
+    ),
+    _Cause(
+        ErrorKind.MEDIA,
+        (),
+        r"image|pdf|audio|vision|multi.?modal|\bfile|media.type|mime|content.*(string|type)",
+        "{model} could not take the files. Choose another model, or try again to go on without them.",
+    ),
+)
+"""For a request that carries files, and that was refused for what it holds."""
 _REJECTED = _CAUSES[-1]
 _BROKEN = _Cause(ErrorKind.SERVER, (), "", "{name} had a fault of its own. Try again in a little while.")
 _KINDS = {
@@ -116,12 +146,12 @@ _KINDS = {
 }
 
 
-def explain(profile: Profile, error: Refusal | NetError) -> Failure:
+def explain(profile: Profile, error: Refusal | NetError, has_files: bool = False) -> Failure:
     if isinstance(error, NetError):
         kind = _KINDS.get(error.fault, ErrorKind.UNREACHABLE)
         explained = ModelError(error.describe(server_of(profile.base_url)), kind)
     else:
-        explained = _explain_refusal(profile, error)
+        explained = _explain_refusal(profile, error, has_files)
     headers = error.head.headers if error.head else {}
     transient = explained.kind in (ErrorKind.BUSY, ErrorKind.SERVER, ErrorKind.CUT)
     transient = {"true": True, "false": False}.get(headers.get("x-should-retry", ""), transient)
@@ -133,7 +163,7 @@ def garbled(profile: Profile) -> ModelError:
     return ModelError(message, ErrorKind.GARBLED)
 
 
-def _explain_refusal(profile: Profile, refusal: Refusal) -> ModelError:
+def _explain_refusal(profile: Profile, refusal: Refusal, has_files: bool) -> ModelError:
     said, codes = _read(refusal.body)
     # Inside a stream, some servers give the status as the error's code.
     status = next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), 0)
@@ -142,6 +172,10 @@ def _explain_refusal(profile: Profile, refusal: Refusal) -> ModelError:
     if 300 <= status < 400:
         message = f"{profile.name} redirects to another address, and Live Smith does not follow. Use the final address."
         return ModelError(message, ErrorKind.PROFILE)
+    if status == 401 and profile.account:
+        return ModelError(
+            f"{profile.name} no longer accepts this sign-in. Sign in again, in Settings.", ErrorKind.SIGN_IN
+        )
     if status == 401 and not profile.api_key:
         return ModelError(f"{profile.name} needs an API key, and none is set.", ErrorKind.KEY)
     is_page = said.startswith("<")
@@ -152,8 +186,11 @@ def _explain_refusal(profile: Profile, refusal: Refusal) -> ModelError:
     if isinstance(refusal.body, bytes) and not status and not codes:
         return garbled(profile)
     evidence = "" if is_page else " ".join((*codes, said)).lower()
-    matching = (each for each in _CAUSES if status in each.statuses or re.search(each.words, evidence))
+    matching = (each for each in _CAUSES if each.matches(status, evidence))
     cause = next(matching, _REJECTED if status else _BROKEN)
+    # OpenRouter says with a 404, and llama.cpp with a 500, that a model takes no such input.
+    if has_files and (cause is _REJECTED or status in (404, 413)):
+        cause = next((each for each in _FILE_CAUSES if each.matches(status, evidence)), cause)
     cause = _BROKEN if cause is _REJECTED and passing else cause
     sentence = cause.sentence.format(name=profile.name, model=_without_key(profile.model, profile.api_key, whole=True))
     # What a server says about a wrong key tends to be part of the key.

@@ -38,6 +38,17 @@ def settled(messages: Sequence[Message], source: str) -> Iterator[Message]:
         yield from _user_side((), asked) or [GO_ON]
 
 
+def with_text_results(messages: Sequence[Message]) -> Iterator[Message]:
+    """For a protocol whose results are only text: their files follow as if from the user."""
+    for message in messages:
+        yield message
+        if isinstance(message, ToolResults):
+            for result in message.results:
+                if result.media:
+                    names = ", ".join(each.name for each in result.media)
+                    yield UserMessage(f"[From the tool, not the user: {names}]", result.media)
+
+
 def parsed(arguments: str) -> Json | None:
     """The object that a call's arguments hold, unless they are malformed."""
     try:
@@ -62,7 +73,7 @@ def labelled(result: ToolResult) -> str:
 def _says_something(message: Message) -> bool:
     if isinstance(message, AssistantMessage):
         return bool(message.text.strip() or message.calls or message.stop is Stop.PAUSED)
-    return isinstance(message, ToolResults) or bool(message.text.strip())
+    return isinstance(message, ToolResults) or bool(message.text.strip() or message.media)
 
 
 def _user_side(messages: Sequence[Message], asked: dict[str, str]) -> list[Message]:
@@ -71,10 +82,11 @@ def _user_side(messages: Sequence[Message], asked: dict[str, str]) -> list[Messa
     results = []
     for stored, sent in asked.items():
         result = given.get(stored) or ToolResult(sent, UNANSWERED, is_error=True)
-        results.append(ToolResult(sent, result.text if result.text.strip() else NO_OUTPUT, result.is_error))
+        results.append(replace(result, call_id=sent, text=result.text if result.text.strip() else NO_OUTPUT))
     side: list[Message] = [ToolResults(tuple(results))] if results else []
-    if texts := [message.text for message in messages if isinstance(message, UserMessage)]:
-        side.append(UserMessage("\n\n".join(texts)))
+    if said := [message for message in messages if isinstance(message, UserMessage)]:
+        text = "\n\n".join(message.text for message in said if message.text.strip())
+        side.append(UserMessage(text, tuple(each for message in said for each in message.media)))
     return side
 
 

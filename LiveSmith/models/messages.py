@@ -34,6 +34,10 @@ class Media:
     """From the data folder."""
     size: int
 
+    @property
+    def kind(self) -> str:
+        return "pdf" if self.media_type == "application/pdf" else self.media_type.partition("/")[0]
+
 
 @dataclass(frozen=True)
 class ToolResult:
@@ -121,6 +125,36 @@ class ThinkingDelta:
 
 
 @dataclass(frozen=True)
+class ThinkingStarted:
+    """There may be no text to show for it."""
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Search:
+    """The provider's own web search: once as it begins, and again with the same id as it ends."""
+
+    id: str
+    state: str = "running"
+    """Then done or failed."""
+    query: str = ""
+    pages: tuple[Page, ...] = ()
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Cited:
+    """The text that is being written draws on this page."""
+
+    page: Page
+
+
+@dataclass(frozen=True)
 class CallStarted:
     name: str
 
@@ -133,15 +167,18 @@ class Retrying:
     reason: str
 
 
-Event = TextDelta | ThinkingDelta | CallStarted | Retrying
+Event = TextDelta | ThinkingDelta | ThinkingStarted | Search | Cited | CallStarted | Retrying
 
 
 class ErrorKind(StrEnum):
     PROFILE = auto()
     KEY = auto()
+    SIGN_IN = auto()
     MODEL = auto()
     CREDIT = auto()
     CONTEXT = auto()
+    """The conversation has outgrown the model's context, so compacting it would help."""
+    MEDIA = auto()
     BUSY = auto()
     SERVER = auto()
     REJECTED = auto()

@@ -36,6 +36,12 @@ class Quirks:
     """Comes before each id in the list of models, and is no part of it."""
     key_check: str = ""
     """A path that proves the key, where the list of models is public."""
+    files_are_pdfs: bool = False
+    """The word "file" among a model's input modalities means PDF."""
+    native_key: str = ""
+    """The header in which the server's own API wants the key, if not as a bearer token."""
+    subscription: bool = False
+    """ChatGPT's Responses: tools go in a namespace, and there is no output limit, audio or web search."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +95,13 @@ PRESETS = (
         "https://generativelanguage.googleapis.com/v1beta/openai",
         "AIza",
         "https://aistudio.google.com/apikey",
-        Quirks(stream_usage=False, narrow_schemas=True, needs_signature=True, id_prefix="models/"),
+        Quirks(
+            stream_usage=False,
+            narrow_schemas=True,
+            needs_signature=True,
+            id_prefix="models/",
+            native_key="x-goog-api-key",
+        ),
         r"^gemini-[\d.]+-flash(-preview)?$",
     ),
     Preset(
@@ -99,7 +111,7 @@ PRESETS = (
         "https://openrouter.ai/api/v1",
         "sk-or-",
         "https://openrouter.ai/keys",
-        Quirks(cache_marked="anthropic/", key_check="/key"),
+        Quirks(cache_marked="anthropic/", key_check="/key", files_are_pdfs=True),
         r"^anthropic/claude-sonnet-[\d.]+$",
     ),
     # DeepSeek's keys start as OpenAI's do, so a pasted key cannot be recognised as one.

@@ -1,51 +1,113 @@
-"""The saved model connection. Its key goes in, and to the server that it was saved for, and nowhere else."""
+"""The saved Profiles. A key goes in, and to the server that it was saved for, and nowhere else."""
 
-from typing import Any
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
 
 from ..workshop import Workshop
-from .messages import ErrorKind, Json, ModelError
-from .profile import Profile, clean_url
+from .catalogue import Catalogue
+from .messages import Json, ModelError
+from .profile import Profile, clean_url, invalid
+from .saved import SavedProfile
 
-_GIVEN = ("model", "name", "small", "max_output", "effort", "max_tokens_field", "idle_limit", "preset")
+MOST_PROFILES = 20
 
 
 class Profiles:
     def __init__(self, shop: Workshop) -> None:
-        self.settings = shop.settings
+        self._shop = shop
+        self._stored: list[Json] | None = None
+        self._saved: dict[str, SavedProfile] = {}
+        self._listed: dict[tuple[str, str], Catalogue] = {}
+        """What each server last said about its models. Evidence comes from here, never from the window."""
+
+    @property
+    def saved(self) -> dict[str, SavedProfile]:
+        """By id, the one in use first. One that cannot be read is passed over, and stays in the file."""
+        if self._stored is not (stored := self._shop.settings.current.profiles):
+            self._stored, self._saved = stored, {}
+            for entry in self._entries():
+                with suppress(ModelError):
+                    profile = SavedProfile.read(entry)
+                    self._saved[profile.default.id] = profile
+        return self._saved
 
     @property
     def active(self) -> Profile | None:
-        try:
-            return Profile.checked(**self.settings.current.profiles[0])
-        except (IndexError, TypeError, ModelError):
-            return None
+        return self.resolve({})
+
+    def resolve(self, choice: Json) -> Profile | None:
+        """`choice` is a conversation's: a Profile's id, a model and a reasoning level."""
+        if saved := self.saved.get(str(choice.get("profile"))):
+            return saved.chosen(choice)
+        return next((saved.default for saved in self.saved.values()), None)
 
     def required(self, choice: Json | None = None) -> Profile:
-        if (profile := self.active) is None:
-            raise ModelError("Connect a model first, in Settings.", ErrorKind.PROFILE)
+        if (profile := self.resolve(choice or {})) is None:
+            raise invalid("Connect a model first, in Settings.")
         return profile
 
-    def draft(self, given: dict[str, Any]) -> Profile:
-        """With no key given, the saved one is used if the address is the same."""
-        protocol, base_url, key = str(given.get("protocol", "")), str(given.get("base_url", "")), given.get("api_key")
-        saved = self.active
-        if key is None:
-            key = saved.api_key if saved and saved.base_url == clean_url(protocol, base_url) else ""
-        return Profile.checked(
-            protocol, base_url, api_key=key, **{name: given[name] for name in _GIVEN if name in given}
-        )
+    def named(self, profile_id: object) -> SavedProfile:
+        if (saved := self.saved.get(str(profile_id))) is None:
+            raise invalid("That Profile has been removed.")
+        return saved
 
-    async def save(self, given: dict[str, Any]) -> None:
-        profile = self.draft(given)
-        if not profile.model:
-            raise ModelError("Choose a model, or type its name.", ErrorKind.PROFILE)
-        await self.settings.change(profiles=[profile.dump(), *self.settings.current.profiles[1:]])
+    def draft(self, given: Json) -> SavedProfile:
+        """With no id it stands for the Profile in use, and with an empty one for a new Profile.
 
-    async def delete(self) -> None:
-        await self.settings.change(profiles=self.settings.current.profiles[1:])
+        With no key given, the saved one is used if the address is the same.
+        """
+        given = {"id": next(iter(self.saved), "")} | given
+        protocol = str(given.get("protocol", ""))
+        url = clean_url(protocol, str(given.get("base_url", "")))
+        before = self.saved.get(str(given["id"]))
+        before = before if before and before.default.base_url == url else None
+        if given.get("api_key") is None:
+            given["api_key"] = before.default.api_key if before else ""
+        draft = SavedProfile.read(given)
+        known = {each.model: each.evidence for each in before.models} if before else {}
+        if listed := self._listed.get((protocol, url)):
+            known |= listed.evidence
+        models = tuple(replace(each, evidence=known.get(each.model, each.evidence)) for each in draft.models)
+        return SavedProfile(models[draft.models.index(draft.default)], models)
 
-    def summary(self) -> Json | None:
-        if (profile := self.active) is None:
-            return None
-        shown = {name: getattr(profile, name) for name in ("name", "protocol", "base_url", "model", "small")}
-        return shown | {"has_key": bool(profile.api_key)}
+    def learn(self, profile: Profile, listed: Catalogue) -> None:
+        self._listed[profile.protocol, profile.base_url] = listed
+
+    async def save(self, given: Json) -> str:
+        """It becomes the Profile in use. Returns its id."""
+        draft = self.draft(given)
+        if not draft.default.model:
+            raise invalid("Choose a model, or type its name.")
+        for each in draft.models:
+            if each.threshold and each.context_window and each.threshold >= each.context_window:
+                raise invalid(f"{each.model} must compact below its context window of {each.context_window:,} tokens.")
+        profile_id = draft.default.id or os.urandom(8).hex()
+        others = self._others(profile_id)
+        if len(others) >= MOST_PROFILES:
+            raise invalid(f"There can be at most {MOST_PROFILES} Profiles. Remove one first.")
+        names = (draft.default.name if number == 1 else f"{draft.default.name} {number}" for number in count(1))
+        name = next(name for name in names if all(name != other.get("name") for other in others))
+        await self._store([draft.dump() | {"id": profile_id, "name": name}, *others])
+        return profile_id
+
+    async def use(self, profile_id: str) -> None:
+        await self._store([self.named(profile_id).dump(), *self._others(profile_id)])
+
+    async def delete(self, profile_id: str) -> None:
+        await self._store(self._others(profile_id))
+
+    def _entries(self) -> list[Json]:
+        """A Profile from before there were ids goes by its place, until the next save writes that down."""
+        return [{"id": f"p{place}"} | each for place, each in enumerate(self._shop.settings.current.profiles)]
+
+    def _others(self, profile_id: str) -> list[Json]:
+        return [each for each in self._entries() if each["id"] != profile_id]
+
+    async def _store(self, entries: list[Json]) -> None:
+        await self._shop.settings.change(profiles=entries)
+        self._shop.changed()
+        self._shop.tell("profiles")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
@@ -13,7 +13,8 @@ from ..net.call import Call, Fault, Head, NetError
 from ..net.http import MEGABYTE, Http, Response, json_body
 from ..net.sse import EventStream
 from .failures import Refusal, garbled
-from .messages import AssistantMessage, Event
+from .media import Source, spliced
+from .messages import AssistantMessage, Event, Media
 from .turn import Turn
 
 LARGEST_STREAM = 64 * MEGABYTE
@@ -28,11 +29,13 @@ _BYTES_A_TOKEN = 8
 """Text averages half of this, so a server that counts fewer tokens has not read all that it was sent."""
 
 
-async def attempt(http: Http, turn: Turn, on_event: Callable[[Event], None]) -> AssistantMessage:
+async def attempt(
+    http: Http, turn: Turn, files: Mapping[Media, Source], on_event: Callable[[Event], None]
+) -> AssistantMessage:
     profile = turn.profile
-    body = await json_body(turn.body())
+    body = await spliced(await json_body(turn.body()), files)
     headers = turn.headers(profile) | {"Content-Type": "application/json", "Accept": "text/event-stream"}
-    with http.open(Call(profile.base_url + turn.path, headers, body, profile.patience)) as response:
+    with http.open(Call(profile.base_url + turn.path, headers, body, profile.patience, length=body.size)) as response:
         head = await accepted(response)
         try:
             await _read(response, turn, on_event)
@@ -41,7 +44,7 @@ async def attempt(http: Http, turn: Turn, on_event: Callable[[Event], None]) -> 
             error.head = head
             raise
         await response.linger()
-    if profile.quirks.cuts_prompts and 0 < message.usage.input < sum(map(len, body)) / _BYTES_A_TOKEN:
+    if profile.quirks.cuts_prompts and 0 < message.usage.input < body.text_size / _BYTES_A_TOKEN:
         warning = f"{profile.name} seems to have read only part of this conversation. Raise its context length."
         return replace(message, warning=warning)
     return message

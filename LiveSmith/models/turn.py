@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from ..net.call import Fault, NetError
@@ -17,6 +18,7 @@ from .messages import (
     Json,
     Message,
     ModelError,
+    Page,
     RawTurn,
     Request,
     Stop,
@@ -30,6 +32,8 @@ from .schemas import simplify, wire_name
 
 CACHE_MARK = {"cache_control": {"type": "ephemeral"}}
 MOST_TOOLS = 128
+MOST_PAGES = 30
+LONGEST_TITLE = 200
 LONGEST_REPLY = 1_000_000
 """Characters of text, reasoning and arguments: about twice what the largest output limit allows."""
 
@@ -79,6 +83,11 @@ class Turn(ABC):
             schema = simplify(tool.schema, self.profile.quirks.narrow_schemas)
             yield {"name": wire_name(tool.name), "description": tool.description, schema_key: schema}
 
+    @property
+    def _searches(self) -> bool:
+        """A request that has no tools, such as one for a summary, gets no search either."""
+        return self.profile.searches and bool(self.request.tools)
+
     def _counted(self, fragment: str) -> str:
         if not isinstance(fragment, str):
             raise TypeError("text was expected")
@@ -122,6 +131,16 @@ def call_id(given: str | None, taken: Sequence[ToolCall]) -> str:
     """Some servers give no id, or the same one to every call of a turn."""
     usable = isinstance(given, str) and given and all(call.id != given for call in taken)
     return str(given) if usable else f"call_{os.urandom(9).hex()}"
+
+
+def pages(entries: Iterable[Json]) -> tuple[Page, ...]:
+    """Those that are safe to link to: on the web, and with no user name to pass for the host."""
+    safe = (
+        Page(each["url"], " ".join(str(each.get("title") or "").split())[:LONGEST_TITLE])
+        for each in entries
+        if re.fullmatch(r"https?://[^\s/\\@?#]{1,255}([/?#]\S{0,2000})?", str(each.get("url")))
+    )
+    return tuple(safe)[:MOST_PAGES]
 
 
 def without_unset(document: Json) -> Json:

@@ -3,24 +3,62 @@
 import os
 from dataclasses import asdict
 
+from ...agent.conversation import Conversation
+from ...agent.desk import Desk
+from ...host.tasks import breathe
 from ...models.client import models_of
+from ...models.evidence import FORMATS, Support
 from ...models.messages import Json
-from ...models.profile import LOCAL_SERVERS, PRESETS
+from ...models.profile import LOCAL_SERVERS, PRESETS, Profile, invalid
 from ...models.profiles import Profiles
+from ...models.saved import SavedProfile
 from ...workshop import Workshop
-from ..command import command, state
+from ..command import command, need, shown, state
 
 _PRESET_FIELDS = ("id", "name", "protocol", "base_url", "key_prefix", "key_url", "needs_key")
+_SUMMARY_FIELDS = ("id", "name", "protocol", "base_url", "model", "small", "effort", "efforts", "searches")
+
+
+def _current(shop: Workshop) -> Profile | None:
+    return shop.part(Profiles).resolve(shop.part(Desk).current.record.heading.model)
 
 
 @state("profile")
 def summary(shop: Workshop) -> Json | None:
-    return shop.part(Profiles).summary()
+    """The model of the conversation on show."""
+    if (profile := _current(shop)) is None:
+        return None
+    return {name: getattr(profile, name) for name in (*_SUMMARY_FIELDS, "context_window", "compact_at")} | {
+        "has_key": bool(profile.api_key),
+        "accepts": {kind: profile.accepts(kind) for kind in FORMATS},
+    }
+
+
+def _abilities(profile: Profile) -> Json:
+    evidence = profile.evidence
+    reasons = None if evidence.efforts is None else bool(evidence.efforts)
+    return {
+        "label": evidence.label,
+        "support": {kind: profile.support(kind) for kind in FORMATS}
+        | {"reasoning": Support.of(reasons), "search": profile.search_support},
+        "carried": [kind for kind in FORMATS if profile.carries(kind)],
+        "video": evidence.takes("video") is Support.SUPPORTED,
+        "efforts": profile.efforts,
+        "context_window": profile.context_window,
+        "compact_at": profile.compact_at,
+    }
+
+
+def _described(saved: SavedProfile) -> Json:
+    """Everything but the key."""
+    stored = saved.dump()
+    models = [own | {"abilities": _abilities(each)} for own, each in zip(stored["models"], saved.models, strict=True)]
+    return stored | {"api_key": None, "has_key": bool(stored["api_key"]), "models": models}
 
 
 @command("typing")
 def warm(shop: Workshop, _: Json) -> None:
-    if profile := shop.part(Profiles).active:
+    if profile := _current(shop):
         shop.scheduler.spawn(shop.part(models_of).warm(profile))
 
 
@@ -38,16 +76,65 @@ async def discover(shop: Workshop, _: Json) -> Json:
 
 @command("models/list")
 async def list_models(shop: Workshop, body: Json) -> Json:
-    return asdict(await shop.part(models_of).list_models(shop.part(Profiles).draft(body)))
+    profile = shop.part(Profiles).draft(body).default
+    listed = await shop.part(models_of).list_models(profile)
+    shop.part(Profiles).learn(profile, listed)
+    return {"models": listed.models, "suggested": listed.suggested}
+
+
+@command("profile/list")
+async def list_profiles(shop: Workshop, _: Json) -> Json:
+    described = []
+    for saved in list(shop.part(Profiles).saved.values()):
+        described.append(_described(saved))
+        await breathe()
+    return {"profiles": described}
+
+
+@command("profile/preview")
+def preview(shop: Workshop, body: Json) -> Json:
+    """A draft as it would be if it were saved."""
+    return _described(shop.part(Profiles).draft(body))
 
 
 @command("profile/save")
-async def save(shop: Workshop, body: Json) -> None:
-    await shop.part(Profiles).save(body)
-    shop.changed()
+async def save(shop: Workshop, body: Json) -> Json:
+    profile_id = await shop.part(Profiles).save(body)
+    shop.part(models_of).refused.clear()
+    await _follow_the_default(shop)
+    return {"id": profile_id}
+
+
+@command("profile/use")
+async def use(shop: Workshop, body: Json) -> None:
+    await shop.part(Profiles).use(need(body, "id", str))
+    await _follow_the_default(shop)
 
 
 @command("profile/delete")
-async def delete(shop: Workshop, _: Json) -> None:
-    await shop.part(Profiles).delete()
-    shop.changed()
+async def delete(shop: Workshop, body: Json) -> None:
+    profiles = shop.part(Profiles)
+    await profiles.delete(need(body, "id", str, next(iter(profiles.saved), "")))
+
+
+@command("model/choose")
+async def choose(shop: Workshop, body: Json) -> None:
+    """For one conversation, from its next request on. With no level given, the model's own applies."""
+    choice = {
+        name: need(body, name, str) for name in ("profile", "model", "effort") if name != "effort" or name in body
+    }
+    profile = shop.part(Profiles).named(choice["profile"]).chosen(choice)
+    if (profile.model, profile.effort) != (choice["model"], choice.get("effort", profile.effort)):
+        raise invalid("That Profile no longer has this model or reasoning level.")
+    await _assign(shown(shop, body), choice)
+
+
+async def _follow_the_default(shop: Workshop) -> None:
+    if (conversation := shop.part(Desk).current).record.heading.model:
+        await _assign(conversation, {})
+
+
+async def _assign(conversation: Conversation, choice: Json) -> None:
+    conversation.retitle(model=choice)
+    conversation.shop.changed()
+    await conversation.save()
