@@ -52,9 +52,13 @@ def overlaid(mapping: MutableMapping[str, T], changes: Mapping[str, T | None]) -
 
 
 def quiet_environment() -> dict[str, str | None]:
-    """Settings under which Live Smith takes any free port, looks for no local server and opens no window."""
+    """Settings under which Live Smith takes any free port, looks for no local server and opens no window.
+
+    Its helper runs on this Python, so that nothing has to be set up.
+    """
     return {
         "LIVESMITH_PORT": "0",
         "LIVESMITH_LOCAL_SERVERS": "",
+        "LIVESMITH_HELPER_PYTHON": sys.executable,
         "BROWSER": "cmd /c rem" if os.name == "nt" else "true",
     }

@@ -1,0 +1,1 @@
+"""The one process outside Live, as the script sees it."""
