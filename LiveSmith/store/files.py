@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -44,8 +45,11 @@ class Files:
         await self._work(lambda: self._scratch.mkdir(mode=0o700, parents=True, exist_ok=True))
         return self._scratch / f"{os.urandom(16).hex()}{suffix}"
 
-    async def keep(self, conversation_id: str, source: bytes | Path, suffix: str) -> StoredFile:
-        """A path must be one from `scratch` or `uploaded`, and is moved."""
+    async def keep(self, conversation_id: str, source: bytes | Path, suffix: str, owner: str = "") -> StoredFile:
+        """A path must be one from `scratch` or `uploaded`, and is moved.
+
+        A file with an `owner` is shared with no other owner's, and so can be discarded.
+        """
         staged = source if isinstance(source, Path) else await self.scratch()
 
         def move() -> StoredFile:
@@ -53,7 +57,7 @@ class Files:
                 if isinstance(source, bytes):
                     staged.write_bytes(source)
                 with staged.open("r+b") as file:
-                    digest = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+                    digest = hashlib.file_digest(file, lambda: hashlib.sha256(owner.encode())).hexdigest()[:32]
                     os.fsync(file.fileno())
                 stored = StoredFile(f"{FOLDER}/{conversation_id}/{digest}{suffix}", staged.stat().st_size)
                 target = self.locate(stored.path)
@@ -66,12 +70,35 @@ class Files:
         return await self._work(move)
 
     async def read(self, path: str, start: int = 0, size: int = -1) -> bytes:
+        return await self.read_at(self.locate(path), start, size)
+
+    async def read_at(self, path: Path, start: int = 0, size: int = -1) -> bytes:
         def read() -> bytes:
-            with self.locate(path).open("rb") as file:
+            with path.open("rb") as file:
                 file.seek(start)
                 return file.read(size)
 
         return await self._work(read, "read")
+
+    async def size(self, path: Path) -> int:
+        return await self._work(lambda: path.stat().st_size, "read")
+
+    async def discard(self, path: Path) -> None:
+        """One that another program has open stays, and does no harm."""
+
+        def remove() -> None:
+            with suppress(OSError):
+                path.unlink()
+
+        await self._work(remove)
+
+    async def lend(self, path: str, name: str) -> Path:
+        """A copy for another program to open, under a name that is safe on every system."""
+        stem = re.sub(r"[^\w .()-]", "_", name.rpartition(".")[0] or name)[:60]
+        copy = await self.scratch()
+        copy = copy.with_name(f"{stem} ({copy.name[:8]}){Path(path).suffix}")
+        await self._work(lambda: shutil.copyfile(self.locate(path), copy), "copy")
+        return copy
 
     def uploaded(self, upload_id: str) -> Path:
         """Where the window has put a file, under a name of its choosing."""

@@ -14,8 +14,7 @@ const TIME_TO_SAVE_MS = 60000;
  * @param {Watch} watch
  * @returns {Promise<string>} the id by which a command takes the file
  */
-export async function upload(blob, { progress, signal } = {}) {
-  const id = crypto.randomUUID();
+export async function upload(blob, { progress, signal } = {}, id = crypto.randomUUID()) {
   for (let start = 0; start === 0 || start < blob.size; start += PIECE) {
     signal?.throwIfAborted();
     progress?.(start / (blob.size || 1));

@@ -1,0 +1,157 @@
+"""A conversation's attachments, and which of them go with the next message."""
+
+from collections.abc import Callable, Collection
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from ...documents.formats import Kind
+from ...models.messages import Json
+from ...store.disk import StoreError
+from ...store.files import FOLDER, StoredFile
+from ...workshop import Refusal
+from ..conversation import Conversation
+from .attachment import Attachment, check_room
+from .intake import study
+
+
+@dataclass
+class _Shelf:
+    files: dict[str, Attachment]
+    pending: list[str]
+    count: int
+
+    @classmethod
+    def load(cls, stored: Json) -> "_Shelf":
+        try:
+            files = {each["id"]: Attachment.load(each) for each in stored.get("files", [])}
+            return cls(files, [files[each].id for each in stored.get("pending", [])], int(stored.get("count", 0)))
+        except (KeyError, TypeError, ValueError) as error:
+            raise StoreError("This conversation's list of attachments is damaged, and is left as it is.") from error
+
+    def dump(self) -> Json:
+        return {"files": [asdict(each) for each in self.files.values()], "pending": self.pending, "count": self.count}
+
+    def get(self, attachment_id: str) -> Attachment:
+        if attachment_id not in self.files:
+            known = ", ".join(self.files) or "none"
+            raise Refusal(f"There is no attachment {attachment_id[:20]}. This conversation has: {known}.")
+        return self.files[attachment_id]
+
+    def waiting(self, but: str = "") -> list[Attachment]:
+        return [self.files[each] for each in self.pending if each != but]
+
+    def put(self, new: Attachment, instead_of: str = "") -> None:
+        """The same file twice is one."""
+        if any(each.file == new.file and each.name == new.name for each in self.waiting()):
+            return
+        check_room(self.waiting(but=instead_of), new.kind, new.file.size)
+        self.count += 1
+        new = replace(new, id=f"f{self.count}", replaced=instead_of if instead_of in self.pending else "", sent=False)
+        self.files[new.id] = new
+        self.pending = [new.id if each == instead_of else each for each in self.pending]
+        if not new.replaced:
+            self.pending.append(new.id)
+
+    def tidy(self) -> None:
+        """Forget what was never sent, and can no longer come back."""
+        wanted = {*self.pending, *(each.id for each in self.files.values() if each.sent)}
+        # A file only ever refers to older ones.
+        for each in reversed(self.files.values()):
+            if each.id in wanted:
+                wanted |= {each.original, each.replaced}
+        self.files = {key: each for key, each in self.files.items() if key in wanted}
+
+
+class Attachments:
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation, self._shop = conversation, conversation.shop
+        self._document = self._shop.document(f"{FOLDER}/{conversation.id}/attachments.json")
+
+    async def all(self) -> list[Attachment]:
+        """Oldest first, sent or not."""
+        return list((await self._read()).files.values())
+
+    async def get(self, attachment_id: str) -> Attachment:
+        return (await self._read()).get(attachment_id)
+
+    async def pending(self) -> list[Attachment]:
+        return (await self._read()).waiting()
+
+    async def check(self, kind: Kind, size: int, instead_of: str = "") -> None:
+        check_room((await self._read()).waiting(but=instead_of), kind, size)
+
+    async def add_stored(self, file: StoredFile, name: str) -> Attachment:
+        """A file that the conversation has already, such as an artifact's, goes with the next message."""
+        return await self._add(await study(self._conversation, file, name))
+
+    async def add_upload(self, upload: Path, name: str) -> Attachment:
+        return await self._add(await study(self._conversation, upload, name))
+
+    async def add_excerpt(self, upload: Path, name: str, of: str, start: float) -> Attachment:
+        """`of` is the attachment on which the user began, and `start` counts from the start of its original."""
+        chosen = await self.get(of)
+        new = await study(self._conversation, upload, name)
+        return await self._add(replace(new, original=chosen.original or chosen.id, start=start), of)
+
+    async def use_again(self, attachment_id: str) -> Attachment:
+        return await self._add(await self.get(attachment_id))
+
+    async def use_original(self, attachment_id: str) -> Attachment:
+        chosen = await self.get(attachment_id)
+        return await self._add(await self.get(chosen.original or chosen.id), attachment_id)
+
+    async def remove(self, attachment_id: str) -> None:
+        def remove(shelf: _Shelf) -> None:
+            if attachment_id not in shelf.pending:
+                return
+            gone, place = shelf.get(attachment_id), shelf.pending.index(attachment_id)
+            del shelf.pending[place]
+            before = shelf.get(gone.replaced) if gone.replaced and gone.original else None
+            if before and all(each.file != before.file for each in shelf.waiting()):
+                check_room(shelf.waiting(), before.kind, before.file.size)
+                shelf.pending.insert(place, before.id)
+
+        await self._change(remove)
+
+    async def mark_sent(self, ids: Collection[str]) -> None:
+        def mark(shelf: _Shelf) -> None:
+            shelf.pending = [each for each in shelf.pending if each not in ids]
+            shelf.files |= {
+                key: replace(each, sent=True, replaced="") for key, each in shelf.files.items() if key in ids
+            }
+
+        await self._change(mark)
+
+    async def _add(self, new: Attachment, instead_of: str = "") -> Attachment:
+        try:
+            await self._conversation.save(touched=True)
+            shelf = await self._change(lambda shelf: shelf.put(new, instead_of))
+        except BaseException:
+            await self._discard([new])
+            raise
+        return next(each for each in shelf.waiting() if each.file == new.file and each.name == new.name)
+
+    async def _read(self) -> _Shelf:
+        return _Shelf.load(await self._document.load())
+
+    async def _change(self, edit: Callable[[_Shelf], None]) -> _Shelf:
+        before: list[Attachment] = []
+
+        def change(stored: Json) -> Json:
+            shelf = _Shelf.load(stored)
+            before.extend(shelf.files.values())
+            edit(shelf)
+            shelf.tidy()
+            return shelf.dump()
+
+        shelf = _Shelf.load(await self._document.change(change))
+        self._shop.tell("attachments", conversation=self._conversation.id)
+        await self._discard([each for each in before if each.id not in shelf.files])
+        return shelf
+
+    async def _discard(self, gone: list[Attachment]) -> None:
+        kept = {file for each in await self.all() for file in (each.file, each.text)}
+        for each in gone:
+            for file in (each.file if each.uploaded else None, each.text):
+                if file and file not in kept:
+                    await self._shop.files.discard(self._shop.files.locate(file.path))
