@@ -10,7 +10,7 @@ from ..workshop import Refusal
 from . import meter
 from .context import news, survey
 from .conversation import Conversation
-from .guidance import Errand, block
+from .guidance import block, errand
 from .recollection import Recollection, texts
 from .summary import summarise
 
@@ -38,7 +38,10 @@ async def compact_if_full(conversation: Conversation, profile: Profile) -> None:
     if not (limit := profile.compact_at) or (full := meter.fullness(conversation, profile)) < limit:
         return
     covers = _cut(conversation.messages, limit * KEPT_SHARE)
-    if covers > conversation.part(Recollection).checkpoint.covers and meter.growth(conversation, full) >= limit * LEAST_GAIN:
+    if (
+        covers > conversation.part(Recollection).checkpoint.covers
+        and meter.growth(conversation, full) >= limit * LEAST_GAIN
+    ):
         fits = not profile.context_window or full < profile.context_window
         with suppress(ModelError):  # Its item says why.
             await _checkpoint(conversation, profile, covers, "", fits, under_way=True)
@@ -92,12 +95,12 @@ async def _checkpoint(
 async def _bearings(conversation: Conversation, profile: Profile, covers: int) -> list[str]:
     """What a request needs in order to go on, less what the messages that are kept say anyway."""
     kept = "\n".join(text for message in conversation.messages[covers:] for text in texts(message))
-    errand, editor = conversation.part(Errand), conversation.shop.part(editor_of)
-    blocks = [skill for skill in errand.skills if skill not in kept]
+    (asked, skills), editor = await errand(conversation), conversation.shop.part(editor_of)
+    blocks = [skill for skill in skills if skill not in kept]
     if not kept.startswith("<set>"):
         async with editor.alone():
             blocks.append(news({}, await survey(editor.song, conversation.permissions, profile.small)).rstrip())
-    if words := [each for each in errand.words if not kept.endswith(each)]:
+    if words := [each for each in asked if not kept.endswith(each)]:
         blocks.append(block("request", "The user's request, under way. Do only what is left.", "\n".join(words)))
     return blocks
 

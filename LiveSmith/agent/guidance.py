@@ -5,9 +5,10 @@ None is part of the system prompt. Each is told once, and again when it changes,
 
 from collections.abc import Mapping
 
+from ..models.messages import Json
 from .conversation import Conversation
 from .outgoing import Outgoing, enclosure
-from .skills.choice import enabled, mentioned
+from .skills.choice import mentioned, usable
 from .skills.skill import Skill
 from .writings import Instructions
 
@@ -30,7 +31,8 @@ async def preferences(conversation: Conversation) -> dict[str, str]:
 
 
 async def standing(conversation: Conversation) -> dict[str, str]:
-    skills = {f"the Skill {each.id}": _skill(each, "until withdrawn") for each in await enabled(conversation)}
+    enabled = await usable(conversation, conversation.record.heading.skills)
+    skills = {f"the Skill {each.id}": _skill(each, "until withdrawn") for each in enabled}
     return await preferences(conversation) | skills
 
 
@@ -48,27 +50,26 @@ def _skill(skill: Skill, span: str) -> str:
     return block("skill", about, skill.body)
 
 
-class Errand:
-    """The request under way, for a checkpoint that falls in the middle of it to repeat."""
-
-    def __init__(self, _: Conversation) -> None:
-        self.words: list[str] = []
-        self.skills: list[str] = []
-
-
 @enclosure
 async def named_skills(conversation: Conversation, outgoing: Outgoing) -> None:
-    skills = await mentioned(conversation, outgoing.text)
-    blocks = [_skill(skill, "for this request only") for skill in skills]
-    outgoing.before += blocks
-    if skills:
+    if skills := await mentioned(conversation, outgoing.text):
+        outgoing.before += map(_once, skills)
         outgoing.shown["skills"] = [skill.id for skill in skills]
+    if outgoing.steering:
+        outgoing.shown["steering"] = True
 
-    async def remember() -> None:
-        errand = conversation.part(Errand)
-        if not outgoing.steering:
-            errand.words, errand.skills = [], []
-        errand.words.append(outgoing.text)
-        errand.skills += blocks
 
-    outgoing.when_taken.append(remember)
+async def errand(conversation: Conversation) -> tuple[list[str], list[str]]:
+    """The user's words in the request under way, and the blocks of the Skills that they name."""
+    items: list[Json] = []
+    for item in reversed(conversation.record.items.values()):
+        if item["kind"] == "user":
+            items.insert(0, item)
+            if not item.get("steering"):
+                break
+    ids = dict.fromkeys(each for item in items for each in item.get("skills", ()))
+    return [item["text"] for item in items], [_once(skill) for skill in await usable(conversation, ids)]
+
+
+def _once(skill: Skill) -> str:
+    return _skill(skill, "for this request only")

@@ -55,4 +55,8 @@ def read(conversation: Conversation, profile: Profile, reply: AssistantMessage |
 
 
 def _counted(message: Message) -> int:
-    return message.usage.input + message.usage.output if isinstance(message, AssistantMessage) and message.usage.input else 0
+    return (
+        message.usage.input + message.usage.output
+        if isinstance(message, AssistantMessage) and message.usage.input
+        else 0
+    )

@@ -1,7 +1,7 @@
 """Which Skills apply: those enabled for the conversation, and those that a message names with a $."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from ...workshop import Refusal
 from ..conversation import Conversation
@@ -12,9 +12,9 @@ MOST_ENABLED = 4
 _CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
 
 
-async def enabled(conversation: Conversation) -> list[Skill]:
+async def usable(conversation: Conversation, ids: Collection[str]) -> list[Skill]:
     """Less any that have left the library, or whose Plugin is disabled."""
-    if not (ids := conversation.record.heading.skills):
+    if not ids:
         return []
     known = await conversation.shop.part(Library).all()
     return [known[each] for each in ids if each in known and known[each].available]
