@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..music.notes import EPSILON, MusicError, parse_pitch
-from ..music.time import parse_position
+from ..music.time import Meter, parse_position
 from .names import address, fold, label, labels, listing, tidy, title
 from .nodes import Kind, Node, NotYet, Role, SetError, letter
 from .parameters import near_parameters
@@ -161,10 +161,14 @@ def _row(track: Node, word: str) -> list[Node] | None:
 
 
 def parse_range(text: str, node: Node) -> tuple[float, float]:
+    return parse_bars(text, node.meter)
+
+
+def parse_bars(text: str, meter: Meter) -> tuple[float, float]:
     """Two positions with a dash between. The second is where the range ends, so 9-17 is eight bars."""
     parts = re.split(r"(?<=\d) ?(?:-|\u2013|\.\.|to) ?", text.strip(), maxsplit=1)
     if len(parts) == 2:
-        start, end = (parse_position(part, node.meter) for part in parts)
+        start, end = (parse_position(part, meter) for part in parts)
         if start < end:
             return start, end
     raise SetError(f'"{text}" is not a range. Write where it starts and ends: 9-17 is the eight bars from bar 9.')

@@ -33,7 +33,7 @@ def test_a_bass_line_takes_one_model_call_one_approval_and_one_undo(dist, provid
         window.ask("Write a bass line on this track")
 
         window.expect_plan("Waiting for you")
-        expect(window.card.locator(".note.added")).to_have_count(len(NOTES))
+        expect(window.card.locator("smith-roll figcaption")).to_have_text(f"{len(NOTES)} new")
         assert live.set()["tracks"] == before
         window.button("Apply").click()
         window.expect_plan("Applied")

@@ -11,6 +11,7 @@ from ..cards import account, as_intended, card, closing
 from ..context import RECHECKED
 from ..conversation import Conversation
 from ..following import withdraw_offers
+from ..midi_refs import with_sources
 from ..toolbox import Answer, Caller, tool
 
 CANCELLED = "The user cancelled the plan. Nothing was changed."
@@ -31,7 +32,8 @@ class Apply:
 
     async def run(self, caller: Caller) -> Answer:
         try:
-            plan = await caller.editor.propose(self.title, self.steps, caller.conversation.permissions)
+            steps = await with_sources(caller.conversation, self.steps)
+            plan = await caller.editor.propose(self.title, steps, caller.conversation.permissions)
         except SetError as error:
             raise SetError(f"{error}\nNothing was changed.") from error
         if not plan.changes:

@@ -8,6 +8,7 @@ from ...liveset.names import address, labels, listing
 from ...liveset.nodes import Kind, Node, SetError
 from ...liveset.outline import track_line
 from ...liveset.routing import choice_lines
+from ..midi_refs import look_at_file
 from ..toolbox import Answer, Caller, tool
 
 PAGE = 12_000
@@ -31,6 +32,10 @@ class Look:
         lines: list[str] = []
         size = 0
         for text in self.at or ["song"]:
+            if about := await look_at_file(caller.conversation, song, text, self.bars):
+                lines.append(about)
+                size += len(about)
+                continue
             nodes = find_all(song, text or "song")
             if not nodes:
                 lines.append(f"{text}: nothing there")

@@ -46,9 +46,11 @@ def describe_midi(
     if len(chosen) > len(listed):
         lines.append(f"...and {len(chosen) - len(listed)} more parts")
     if ref and (len(chosen) > len(listed) or any(cut for _, cut in texts.values())):
-        lines.append(f'More: look at "{ref}/part N" with a range of bars.')
+        lines.append(f'More: look at "{ref}/part N" with bars, as in 9-17.')
     if ref and midi.parts and not closely:
-        lines.append(f'Into Live without retyping: step {{"do":"add_midi","source":"{ref}","parts"?:[1],"at"?:CLIP}}.')
+        lines.append(
+            f'Step {{"do":"add_midi","source":"{ref}"}} puts it on new tracks; add parts, bars or at to choose.'
+        )
     return "\n".join(line for line in lines if line)
 
 

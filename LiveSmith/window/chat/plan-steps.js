@@ -1,8 +1,9 @@
 import { button } from "../controls.js";
 import { assign, fill, h } from "../dom.js";
 import { icon } from "../icons.js";
+import { planRoll } from "../midi/viewer.js";
 import { words } from "../strings.js";
-import { curve, roll, timeline } from "./previews.js";
+import { curve, timeline } from "./previews.js";
 
 /** @import { Change, Plan, Step } from "../types.js" */
 
@@ -156,7 +157,7 @@ function changeRow(change, skipped) {
     ),
     change.warning && h("p", { class: "warning caution" }, icon("warning"), change.warning),
     (label || outcome) && h("p", { class: "outcome" }, [label, outcome].filter(Boolean).join(": ")),
-    change.roll && roll(change.roll),
+    change.roll && planRoll(change.roll),
     change.timeline && timeline(change.timeline),
     change.curve && curve(change.curve),
   );

@@ -1,27 +1,21 @@
 // Pictures of a change. Across is in per cent and down in pixels, so they stretch with the window unredrawn.
 
 import { fill, h, svg } from "../dom.js";
+import { MARKS, tally } from "../midi/viewer.js";
 import { words } from "../strings.js";
 
 /**
- * @import { Curve, Mark, Roll, Span, Timeline } from "../types.js"
+ * @import { Curve, Span, Timeline } from "../types.js"
  * @typedef {{text: string, y: number}} Label
  * @typedef {[kind: string, text: string]} Key
  */
 
-const MARKS = /** @type {const} */ ({ 1: "added", 0: "kept", "-1": "removed" });
-const NOTE_NAMES = ["C", "C♯", "D", "D♯", "E", "F", "F♯", "G", "G♯", "A", "A♯", "B"];
 const LABEL_HEIGHT = 11;
-const PAD_HEIGHT = 14;
-const KEY_HEIGHT = { least: 2, most: 9 };
-const ROLL_HEIGHT = 150;
 const TRACK_HEIGHT = 20;
 const CURVE_HEIGHT = 72;
 const MOST_BAR_NUMBERS = 8;
 const MOST_BEAT_LINES = 32;
 
-/** @type {(pitch: number) => string} As Live has it: 60 is C3. */
-const noteName = (pitch) => `${NOTE_NAMES[pitch % 12]}${Math.floor(pitch / 12) - 2}`;
 /** @type {(span: Span, beats: number) => number} */
 const percent = (span, beats) => (100 * beats) / (span.end - span.start || 1);
 /** @type {(span: Span, beat: number) => string} */
@@ -36,44 +30,6 @@ const nearScreen = new IntersectionObserver((entries) => {
     undrawn.get(target)();
   }
 });
-
-/** @param {Roll} preview */
-export function roll(preview) {
-  const used = [...new Set(preview.notes.map(([pitch]) => pitch))].sort((a, b) => b - a);
-  const drums = Object.keys(preview.lanes).length > 0;
-  const top = Math.min((used[0] ?? 60) + 1, 127);
-  const bottom = Math.max((used.at(-1) ?? 60) - 1, 0);
-  const pitches = drums ? used : Array.from({ length: top - bottom + 1 }, (_, row) => top - row);
-  const keyHeight = Math.max(KEY_HEIGHT.least, Math.min(KEY_HEIGHT.most, Math.floor(ROLL_HEIGHT / pitches.length)));
-  const height = drums ? PAD_HEIGHT : keyHeight;
-  /** @param {number} pitch */
-  const y = (pitch) => pitches.indexOf(pitch) * height;
-
-  const labels = [...used]
-    .reverse()
-    .map((pitch) => ({ text: preview.lanes[pitch] ?? noteName(pitch), y: y(pitch) + height / 2 }));
-  const shaded = pitches.filter((pitch, row) => (drums ? row % 2 : noteName(pitch).includes("♯")));
-  const shapes = () => [
-    ...shaded.map((pitch) => svg("rect", { class: "lane", y: y(pitch), width: "100%", height })),
-    ...grid(preview),
-    ...[...preview.notes]
-      .sort((a, b) => a[4] - b[4])
-      .map(([pitch, start, duration, velocity, mark]) =>
-        svg("rect", {
-          class: `note ${MARKS[mark]}`,
-          x: across(preview, start),
-          width: `${Math.max(percent(preview, duration), 0.6)}%`,
-          y: y(pitch) + (drums ? 2 : 0),
-          height: height - (drums ? 4 : 0),
-          rx: 1.5,
-          "fill-opacity": 0.4 + (0.6 * velocity) / 127,
-        }),
-      ),
-  ];
-  const keys = tally(preview.notes.map((note) => note[4]));
-  if (preview.omitted) keys.push(["omitted", words.preview.omitted(preview.omitted)]);
-  return figure(words.preview.roll, preview, pitches.length * height, spaced(labels), shapes, keys);
-}
 
 /** @param {Timeline} preview */
 export function timeline(preview) {
@@ -173,20 +129,4 @@ function grid(span) {
     lines(span, step).map((beat) => svg("rect", { class: kind, x: across(span, beat), width: 1, height: "100%" }));
   const beats = span.end - span.start <= MOST_BEAT_LINES && Number.isInteger(span.bar) ? draw("beat", 1) : [];
   return [...beats, ...draw("bar", numberedStep(span))];
-}
-
-/** @param {Label[]} labels from the bottom up; those that would overlap are left out */
-function spaced(labels) {
-  /** @type {Label[]} */
-  const kept = [];
-  for (const label of labels) if ((kept.at(-1)?.y ?? Infinity) - label.y >= LABEL_HEIGHT) kept.push(label);
-  return kept;
-}
-
-/** @type {(marks: Mark[]) => Key[]} */
-function tally(marks) {
-  return /** @type {const} */ ([1, -1, 0]).flatMap((mark) => {
-    const n = marks.filter((other) => other === mark).length;
-    return n ? [/** @type {Key} */ ([MARKS[mark], `${n} ${words.preview.marks[MARKS[mark]]}`])] : [];
-  });
 }

@@ -1,1 +1,67 @@
-export { default } from "../en/midi.js";
+/** @type {(n: number) => string} */
+const notes = (n) => `${n.toLocaleString("zh")} 个音符`;
+
+/** @type {typeof import("../en/midi.js").default} */
+export default {
+  preview: {
+    timeline: "时间线",
+    curve: "自动化",
+    marks: { added: "新增", kept: "保留", removed: "移除" },
+    before: "修改前",
+    after: "修改后",
+    omitted: (n) => `另有 ${notes(n)}未显示`,
+  },
+  roll: {
+    name: (n, range) => `钢琴卷帘，${notes(n)}。${range}`,
+    range: (first, last, all) =>
+      `第 ${first === last ? first : `${first}–${last}`} 小节${first > 1 || last < all ? `，共 ${all} 小节` : ""}`,
+    keys: "方向键滚动，加号和减号缩放，0 显示全部，F 定位，空格键播放。",
+    play: "播放",
+    playEarlier: "播放修改前的版本",
+    zoomIn: "放大",
+    zoomOut: "缩小",
+    focusNotes: "定位到开头的音符",
+    focusChanges: "定位到改动",
+    whole: "显示全部",
+  },
+  midi: {
+    notes,
+    reading: "正在读取文件…",
+    noNotes: "此文件没有音符。",
+    part: "预览声部",
+    allParts: "全部声部",
+    inBoth: "两者相同",
+    same: "音符完全相同。速度、拍号和控制器不参与比较。",
+    partsSame: (n) => `${n} 个声部没有变化`,
+    partAdded: (n) => `新增声部，${notes(n)}`,
+    partRemoved: (n) => `声部已移除，${notes(n)}`,
+    transposed: (n) => `整体${n > 0 ? "升高" : "降低"} ${Math.abs(n)} 个半音`,
+    shifted: (n) => `整体${n > 0 ? "后移" : "前移"} ${Math.abs(n)} 拍`,
+    changes: {
+      added: (n) => `新增 ${notes(n)}`,
+      removed: (n) => `移除 ${notes(n)}`,
+      pitch: (n) => `${n} 处音高变化`,
+      timing: (n) => `${n} 处位置变化`,
+      length: (n) => `${n} 处时值变化`,
+      velocity: (n) => `${n} 处力度变化`,
+    },
+  },
+  importing: {
+    title: "添加到 Live",
+    parts: "声部",
+    channel: (n) => `通道 ${n}`,
+    track: "轨道",
+    trackFor: (part) => `${part} 的目标轨道`,
+    newTrack: "新建 MIDI 轨道",
+    merge: { name: "将声部合并为一个片段" },
+    pedal: { name: "将延音踏板转换为音符时值", hint: "否则踏板不会被导入。" },
+    start: "起始位置",
+    startHint: "编曲视图中的小节（如 9），或小节和拍（如 9|3）。",
+    notesOnly: "只添加音符。速度、拍号和控制器仍保留在文件中。",
+    otherTempo: (tempo, meter) => `只添加音符。文件为 ${tempo} BPM、${meter} 拍；工程的速度和拍号保持不变。`,
+    needsStructure: "新建轨道需要“结构”权限范围，而此对话已将其关闭。",
+    inspected: { name: "我已检查过工程", hint: "此文件上次导入时中断，部分内容可能已在工程中。" },
+    noParts: "请至少勾选一个声部。",
+    preview: "预览",
+  },
+};
