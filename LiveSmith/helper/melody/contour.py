@@ -1,0 +1,105 @@
+"""Pitch and level every 10 ms, by Boersma's window-corrected autocorrelation and a best path through its peaks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+Samples = NDArray[np.float32]
+Series = NDArray[np.floating]
+
+RATE = 16000
+HOP = 160
+FRAME = HOP / RATE
+WINDOWS = ((512, 110, 2200), (1280, 38, 125))
+"""Samples, and the lowest and highest Hz. A window holds three periods, and a short one keeps quick notes apart."""
+CANDIDATES = 4
+UPSAMPLING = 2
+BATCH = 500
+"""Frames that are in memory at once."""
+VOICED = 0.57
+"""How periodic a frame must be."""
+QUIETEST = -38
+"""dB under the loud passages. Below that lie reverb and spill."""
+OCTAVE_COST, JUMP_COST, VOICING_COST = 0.05, 0.7, 0.2
+
+
+@dataclass(frozen=True)
+class Contour:
+    pitch: Series
+    """MIDI numbers, and NaN where there is none."""
+    level: Series
+    brightness: Series
+    """The level above 1 kHz, which a sung consonant lowers more than the whole."""
+    clarity: Series
+
+
+def trace(samples: Samples, progress: Callable[[float], None]) -> Contour:
+    found = []
+    for index, window in enumerate(WINDOWS):
+        progress(index / (len(WINDOWS) + 1))
+        found.append(_listen(samples, *window))
+    pitches, clarities = (np.hstack([each[index] for each in found]) for index in (0, 1))
+    level, brightness = found[0][2].T
+    faint = np.clip((np.percentile(level, 95) + QUIETEST - level) / 6, 0, 2) + 2 * (level < -90)
+    scores = clarities + OCTAVE_COST * (pitches - 60) / 12
+    choice = _best_path(pitches, np.column_stack([scores, VOICED + faint]))
+    pitch = np.column_stack([pitches, np.full(len(level), np.nan)])[np.arange(len(level)), choice]
+    return Contour(pitch, level, brightness, clarities.max(axis=1))
+
+
+def _listen(samples: Samples, size: int, lowest: int, highest: int) -> tuple[Series, Series, Series]:
+    """For each frame: its candidates' pitches and clarities, and its two levels."""
+    frames = sliding_window_view(np.pad(samples, size // 2), size)[::HOP]
+    window = np.hanning(size).astype(np.float32)
+    length = size * 3 // 2
+    hertz = np.fft.rfftfreq(length, 1 / RATE)
+    # Rumble and hiss carry no pitch, and a long window needs only low harmonics, which saves most of its time.
+    top = min(RATE / 2, 16 * highest)
+    band = (1 / (1 + (hertz / min(3000, top / 2)) ** 4) * (hertz > lowest * 0.6))[hertz <= top].astype(np.float32)
+    lags = 2 * (len(band) - 1) * UPSAMPLING
+    lag_rate = RATE * lags / length
+    first, last = int(lag_rate / highest), int(lag_rate / lowest) + 2
+    taper = np.fft.irfft(np.abs(np.fft.rfft(window, length))[: len(band)] ** 2, lags)[:last]
+    parts = []
+    for start in range(0, len(frames), BATCH):
+        batch = frames[start : start + BATCH]
+        power = np.abs(np.fft.rfft((batch - batch.mean(axis=1, keepdims=True)) * window, length)[:, : len(band)]) ** 2
+        power *= band
+        correlation = np.fft.irfft(power, lags)[:, :last]
+        correlation *= taper[0] / taper / (correlation[:, :1] + 1e-20)
+        periods, clarities = _peaks(correlation, first)
+        energy = np.column_stack([power.sum(axis=1), power[:, hertz[: len(band)] > 1000].sum(axis=1)])
+        parts.append((69 + 12 * np.log2(lag_rate / periods / 440), clarities, 10 * np.log10(energy / size**2 + 1e-14)))
+    pitches, clarities, levels = map(np.vstack, zip(*parts, strict=True))
+    return pitches, clarities, levels
+
+
+def _peaks(correlation: Series, first: int) -> tuple[Series, Series]:
+    before, at, after = correlation[:, first - 1 : -2], correlation[:, first:-1], correlation[:, first + 1 :]
+    is_peak = (at > before) & (at >= after)
+    shift = np.where(is_peak, (after - before) / (2 * np.maximum(2 * at - before - after, 1e-9)), 0)
+    height = np.where(is_peak, at + shift * (after - before) / 4, -1)
+    # A swell can lift a late peak above 1, which is no better than its mirror image.
+    height = np.minimum(height, 2 - height)
+    period = np.arange(first, first + at.shape[1]) + shift
+    best = np.argpartition(OCTAVE_COST * np.log2(period) - height, CANDIDATES, axis=1)[:, :CANDIDATES]
+    return np.take_along_axis(period, best, 1), np.take_along_axis(height, best, 1)
+
+
+def _best_path(pitches: Series, scores: Series) -> NDArray[np.intp]:
+    """The last column of `scores` stands for no pitch."""
+    count, width = scores.shape
+    costs = np.full((count, width, width), VOICING_COST, np.float32)
+    costs[:, -1, -1] = 0
+    costs[1:, :-1, :-1] = np.minimum(np.abs(pitches[1:, :, None] - pitches[:-1, None, :]), 12) * JUMP_COST / 12
+    totals = np.zeros((count, width))
+    totals[0] = scores[0]
+    for frame in range(1, count):
+        totals[frame] = (totals[frame - 1] - costs[frame]).max(axis=1) + scores[frame]
+    path = np.full(count, totals[-1].argmax())
+    for frame in range(count - 1, 0, -1):
+        path[frame - 1] = (totals[frame - 1] - costs[frame, path[frame]]).argmax()
+    return path
