@@ -72,7 +72,9 @@ def _mended(contour: Contour) -> Series:
         if np.isnan(pitch[start]):
             loud = contour.level[max(start, end - ATTACK) : end] > contour.level[end : end + SHORTEST].mean() - LOUD
             pitch[end - int(np.cumprod(loud[::-1]).sum()) : end] = pitch[end]
-            if start and np.isnan(pitch[start:end]).sum() <= 3 and abs(pitch[start - 1] - pitch[end]) < 2:
+            # A rough voice loses its pitch for moments in the middle of a note.
+            holds = end - start < SCOOP and np.ptp(contour.level[max(start - 1, 0) : end + 1]) < 2 * DIP
+            if start and (holds or end - start <= 3) and abs(pitch[start - 1] - pitch[end]) < 2:
                 pitch[start:end] = pitch[end]
         elif end - start <= ATTACK and abs(pitch[end - 1] - pitch[end]) > 10:
             continues = start > 0 and abs(pitch[start] - pitch[start - 1]) < 5
