@@ -21,6 +21,7 @@ class _Group:
     hidden: bool = False
     deleted: bool = False
     in_fonts: bool = False
+    closing: str = ""
     font: int = 0
     stand_ins: int = 1
     """Characters that follow each \\u, for readers that do not know it."""
@@ -60,17 +61,22 @@ class _Reader:
         self.flush()
         self._owed = 0
         if not opens:
-            self.groups.pop()
+            self._out.write(self.groups.pop().closing)
         elif len(self.groups) > DEEPEST:
             raise Unreadable("The file is nested too deeply to be a document.")
         else:
-            self.groups.append(replace(self.groups[-1]))
+            self.groups.append(replace(self.groups[-1], closing=""))
 
     def word(self, word: str, number: int | None) -> None:
         self.flush()
         group = self.groups[-1]
         self._owed = 0
-        if word == "*" or word in destinations:
+        if word == "footnote" and len(self.groups) > 1:
+            group.passed = self.groups[-2].passed
+            if self._shown:
+                self._out.write(" [")
+                group.closing = "]"
+        elif word == "*" or word in destinations:
             group.passed, group.in_fonts = True, group.in_fonts or word == "fonttbl"
         elif word == "v":
             group.hidden = number != 0

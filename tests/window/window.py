@@ -35,7 +35,7 @@ class Window:
 
     def _requested(self, request):
         is_launcher = request.is_navigation_request() and request.url.startswith("file:")
-        if not request.url.startswith(self.origin) and not is_launcher:
+        if not request.url.removeprefix("blob:").startswith(self.origin) and not is_launcher:
             self.faults.append(f"A request left for {request.url}")
 
     def _logged(self, message):

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from ...documents import pages
 from ...documents.formats import CONVERTIBLE, HEAD, Kind, Unreadable, identify
-from ...host.crunch import crunch, paced
+from ...edits.midi_files import stored_midi
+from ...host.crunch import crunch
+from ...music.notes import MusicError
 from ...store.files import StoredFile
 from ...workshop import Refusal, Workshop
 from ..conversation import Conversation
 from .attachment import LONGEST_SOUND, Attachment, check_size
 from .extracting import extracted
 
-OWN_REF = "\ufffc"
-"""Stands for the attachment's id in a MIDI file's description, which is written before it has one."""
 LONGEST_NAME = 120
 _OWNER = "attachments"
 _PDF_END = 64 * 1024
@@ -42,13 +42,18 @@ async def _study(conversation: Conversation, source: StoredFile | Path, name: st
     if kind in (Kind.TEXT, Kind.DOCUMENT):
         extract = await extracted(shop, path, suffix)
         found, suffix, text = replace(found, cut=extract.cut), extract.suffix, extract.text
-    elif kind is Kind.MIDI:
-        text = await _described(shop, await files.read_at(path))
     elif kind is Kind.AUDIO:
         found = await _measured(shop, found, path, suffix)
     elif kind is Kind.PDF and b"%%EOF" not in await files.read_at(path, max(0, size - _PDF_END)):
         raise Unreadable("The PDF is incomplete. Download or export it again.")
     file = source if isinstance(source, StoredFile) else await files.keep(conversation.id, path, f".{suffix}", _OWNER)
+    if kind is Kind.MIDI:
+        try:
+            await stored_midi(shop, file.path)
+        except MusicError:
+            if found.uploaded:
+                await files.discard(files.locate(file.path))
+            raise
     if text:
         encoded = text.encode("utf-8", "replace")
         stored = await files.keep(conversation.id, encoded, ".txt", _OWNER)
@@ -60,13 +65,6 @@ def _tidied(name: str) -> str:
     """One line, with nothing in it that reverses the writing's direction."""
     name = " ".join("".join(each if each.isprintable() else " " for each in name[:1000]).split()) or "File"
     return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 21]}…{name[-20:]}"
-
-
-async def _described(shop: Workshop, data: bytes) -> str:
-    smf = await shop.load("...music.smf", __package__)
-    midi = await paced(smf.reading(data))
-    text: str = await crunch(lambda: smf.describe_midi(midi, OWN_REF))
-    return text
 
 
 async def _measured(shop: Workshop, found: Attachment, path: Path, suffix: str) -> Attachment:

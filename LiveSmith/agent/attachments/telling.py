@@ -5,15 +5,19 @@ import re
 
 from ...documents import pages
 from ...documents.formats import MEDIA_TYPES, Kind
+from ...edits.midi_files import stored_midi
+from ...host.crunch import crunch
 from ...host.tasks import breathe
+from ...liveset.names import fold
+from ...liveset.nodes import Node
 from ...models.media import INLINE_BUDGET
 from ...models.messages import Media
 from ...models.profile import Profile
+from ...music.smf import describe_midi
 from ...workshop import Refusal
 from ..conversation import Conversation
 from ..outgoing import Outgoing, enclosure
 from .attachment import MB, Attachment
-from .intake import OWN_REF
 from .shelf import Attachments
 
 SMALL_START = 3000
@@ -49,11 +53,15 @@ def _is_carried(attachment: Attachment, profile: Profile) -> bool:
 
 
 async def _block(conversation: Conversation, attachment: Attachment, profile: Profile) -> str:
+    if attachment.kind is Kind.MIDI:
+        midi = await stored_midi(conversation.shop, attachment.file.path)
+        budget = SMALL_START if profile.small else 2 * SMALL_START
+        return _fenced(attachment, await crunch(lambda: describe_midi(midi, attachment.id, budget)))
     if not attachment.text:
         heard = attachment.kind is not Kind.AUDIO or _is_carried(attachment, profile)
         return _fenced(attachment, _facts(attachment) + ("" if heard else " You cannot hear it; tools can use it."))
     all_pages = await _pages(conversation, attachment)
-    if profile.small and attachment.kind is not Kind.MIDI and len(all_pages[0]) > SMALL_START:
+    if profile.small and len(all_pages[0]) > SMALL_START:
         start = pages.split(all_pages[0], SMALL_START)[0].decode()
         return f"{_fenced(attachment, start)}\n(Truncated. {_how_to_read_on(attachment, 1)})"
     return _page(attachment, all_pages, 1)
@@ -75,12 +83,11 @@ def _fenced(attachment: Attachment, text: str) -> str:
 
 
 def _how_to_read_on(attachment: Attachment, page: int) -> str:
-    return f'Read on if needed: look at "{attachment.id}" page {page}, or search it: look at "{attachment.id}/WORDS".'
+    return f'If needed, look at "file {attachment.id}" page {page}, or search it with "file {attachment.id}/WORDS".'
 
 
 def _page(attachment: Attachment, all_pages: list[bytes], page: int) -> str:
-    text = all_pages[page - 1].decode()
-    block = _fenced(attachment, text.replace(OWN_REF, attachment.id) if attachment.kind is Kind.MIDI else text)
+    block = _fenced(attachment, all_pages[page - 1].decode())
     if page < len(all_pages):
         return f"{block}\n(Truncated: page {page} of {len(all_pages)}. {_how_to_read_on(attachment, page + 1)})"
     return f"{block}\n({_CUT})" if attachment.cut else block
@@ -91,8 +98,14 @@ async def _pages(conversation: Conversation, attachment: Attachment) -> list[byt
     return pages.split(await conversation.shop.files.read(attachment.text.path))
 
 
-async def look_at(conversation: Conversation, attachment: Attachment, words: str, page: int) -> str:
-    """A page of its text, or the lines that have `words`."""
+async def look_at_attachment(conversation: Conversation, song: Node, address: str, page: int) -> str:
+    """A page of its text, or the lines that have some words. Nothing for MIDI, or for an address in the Set."""
+    found = re.fullmatch(r"(?is)\s*(file +)?(f[0-9]{1,6})\s*(?:/(.*))?", address)
+    if not found or (not found[1] and any(fold(track.name) == fold(found[2]) for track in song.all_tracks)):
+        return ""
+    attachment, words = await conversation.part(Attachments).get(found[2].lower()), (found[3] or "").strip()
+    if attachment.kind is Kind.MIDI:
+        return ""
     if not attachment.text:
         return _fenced(attachment, _facts(attachment))
     all_pages = await _pages(conversation, attachment)

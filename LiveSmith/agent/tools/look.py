@@ -8,6 +8,7 @@ from ...liveset.names import address, labels, listing
 from ...liveset.nodes import Kind, Node, SetError
 from ...liveset.outline import track_line
 from ...liveset.routing import choice_lines
+from ..attachments.telling import look_at_attachment
 from ..midi_refs import look_at_file
 from ..toolbox import Answer, Caller, tool
 
@@ -31,7 +32,12 @@ class Look:
         song = caller.song()
         lines: list[str] = []
         size = 0
+        files: list[str] = []
         for text in self.at or ["song"]:
+            # An attachment has pages of its own.
+            if about := await look_at_attachment(caller.conversation, song, text, self.page):
+                files.append(about)
+                continue
             if about := await look_at_file(caller.conversation, song, text, self.bars):
                 lines.append(about)
                 size += len(about)
@@ -45,7 +51,7 @@ class Look:
                 if not lines or size - len(lines[-1]) < PAGE * self.page:
                     lines += (more := await self._lines(node, name, brief=text.strip() == "*"))
                     size += sum(map(len, more))
-        return Answer(paged(lines, self.page))
+        return Answer("\n".join([*files, paged(lines, self.page)] if lines or not files else files))
 
     async def _lines(self, node: Node, name: str, brief: bool) -> list[str]:
         if self.routing_choices and (choices := choice_lines(node)):

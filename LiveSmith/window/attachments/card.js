@@ -78,7 +78,12 @@ export function card(file, attempt, sent) {
   const links = [
     kind === "audio" && attempt.button("link", () => open(file), say.selectExcerpt),
     file.original && button("link", act("original"), say.useOriginal),
-    kind === "midi" && attempt.button("link", async () => (await import("./midi.js")).add(file), say.addToLive),
+    kind === "midi" &&
+      attempt.button(
+        "link",
+        async () => (await import("../midi/import.js")).addToLive(file, name),
+        words.importing.title,
+      ),
   ].filter(Boolean);
   return h(
     "div",

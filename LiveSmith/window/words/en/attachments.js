@@ -20,7 +20,6 @@ export default {
     again: "Use again",
     openCopy: "Open a copy",
     opens: { image: "Show larger", midi: "Show the notes", audio: "Select excerpt" },
-    addToLive: "Add to Live",
     /** @type {Record<string, string>} */
     formats: { txt: "Text", mid: "MIDI", jpg: "JPEG", ogg: "Ogg", webp: "WebP" },
     long: "read in parts",

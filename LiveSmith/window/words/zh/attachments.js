@@ -17,7 +17,6 @@ export default {
     again: "再次使用",
     openCopy: "打开副本",
     opens: { image: "查看大图", midi: "查看音符", audio: "截取选段" },
-    addToLive: "添加到 Live",
     formats: { txt: "文本", mid: "MIDI", jpg: "JPEG", ogg: "Ogg", webp: "WebP" },
     long: "分段读取",
     cut: "只读取了开头部分。",
