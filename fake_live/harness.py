@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import tempfile
+import uuid
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
@@ -25,6 +26,7 @@ LIVE_SMITH = Path(__file__).resolve().parent.parent / "LiveSmith"
 SERVER_FILE = "server.json"
 MCP_CLIENT = "Test client"
 START_UP = 10.0
+UPLOAD_PIECE = 1024 * 1024
 PATIENCE = 3600.0
 """Seconds that a chat or a command may take. A person may be answering through the relay."""
 
@@ -85,6 +87,9 @@ class Harness(Application):
         self.mcp_url, self.mcp_token = setup["url"], setup["token"]
 
     def request(self, name: str, /, **body: object) -> Json:
+        return self._post(name, body)
+
+    def _post(self, name: str, body: Json | bytes) -> Json:
         with closing(Exchange(f"{self.url}api/{name}", self.token, body)) as exchange:
             self.until(exchange.pump, PATIENCE)
         if exchange.status != 200:
@@ -112,6 +117,29 @@ class Harness(Application):
         if items and items[-1]["kind"] == "notice" and items[-1]["level"] == "error":
             raise ChatError(items[-1]["text"])
         return next((item["text"] for item in reversed(items[asked:]) if item["kind"] == "assistant"), "")
+
+    def attach(self, path: str | os.PathLike[str]) -> Json:
+        """Drop a file on the message box. Returns the attachment."""
+        data, upload = Path(path).read_bytes(), uuid.uuid4()
+        for start in range(0, len(data) or 1, UPLOAD_PIECE):
+            self._post(f"file/put?{upload},{start}", data[start : start + UPLOAD_PIECE])
+        return self.request("attachments/add", upload=str(upload), name=Path(path).name)
+
+    def add_midi(self, path: str | os.PathLike[str]) -> None:
+        """Attach a MIDI file, and Add to Live with each part on a new track. Raises ToolError if that fails."""
+        try:
+            attachment = self.attach(path)
+            try:
+                self.request("midi/import", path=attachment["path"], name=attachment["name"])
+                self._approve_until_idle(PATIENCE)
+            finally:
+                # A message takes only a few files, and this one is not meant for the next.
+                self.request("attachments/remove", id=attachment["id"])
+        except ApiError as error:
+            raise ToolError(error.text) from None
+        card = next(item for item in reversed(self.state()["items"]) if item["kind"] == "plan")
+        if card["state"] != "applied":
+            raise ToolError(card["message"])
 
     def _approve_until_idle(self, timeout: float) -> None:
         plans: dict[str, str] = {}

@@ -12,11 +12,12 @@ from urllib.parse import urlsplit
 class Exchange:
     """One request to a loopback server. It speaks HTTP/1.0, so the answer is never chunked."""
 
-    def __init__(self, url: str, token: str, body: dict[str, Any] | None = None) -> None:
+    def __init__(self, url: str, token: str, body: dict[str, Any] | bytes | None = None) -> None:
         address = urlsplit(url)
-        payload = b"" if body is None else json.dumps(body).encode()
+        payload = b"" if body is None else body if isinstance(body, bytes) else json.dumps(body).encode()
+        target = f"{address.path}?{address.query}" if address.query else address.path
         head = (
-            f"{'GET' if body is None else 'POST'} {address.path} HTTP/1.0\r\nHost: {address.netloc}\r\n"
+            f"{'GET' if body is None else 'POST'} {target} HTTP/1.0\r\nHost: {address.netloc}\r\n"
             f"Authorization: Bearer {token}\r\nContent-Type: application/json\r\nContent-Length: {len(payload)}\r\n\r\n"
         )
         self.status = 0
