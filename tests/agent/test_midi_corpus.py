@@ -13,7 +13,7 @@ from tests.shared_data import shared
 pytestmark = [pytest.mark.outside, pytest.mark.timeout(1800)]
 
 JUDGE = ["symusic==0.6.0", "platformdirs==4.16.0", "pySmartDL==1.3.4"]
-FOLDERS = {"smf": 54, "drums": 20, "chords": 298}
+FOLDERS = {"smf": 54, "drums": 20, "chords": 299}
 
 
 @pytest.fixture(scope="module")

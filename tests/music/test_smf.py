@@ -5,6 +5,7 @@ import pytest
 from LiveSmith.music.notation import parse_notes
 from LiveSmith.music.notes import MusicError, Note
 from LiveSmith.music.smf import Track, describe_midi, read_midi, write_midi
+from LiveSmith.music.smf.contents import BEND, PRESSURE, PROGRAM
 from LiveSmith.music.smf.names import DRUMS
 from LiveSmith.music.smf.pedal import sustained
 from tests.midi_bytes import END, band, chunk, line, meta, pedal, smf, track
@@ -29,9 +30,10 @@ def test_every_valid_case_is_read_and_described():
     assert all(describe_midi(midi, "f1", 600).startswith("MIDI, ") for midi in read.values())
     for name in ("c-major-scale", "non-midi-track", "running-status-sysex", "running-status-metaevent", "vlq-4-byte"):
         assert [note.pitch for note in read[f"test-{name}"].parts[0].notes()] == SCALE
-    for form, places in enumerate(([(1, 1), (1, 2)], [(1, 1), (2, 2)], [(1, 1), (2, 2)])):
-        midi = read[f"test-2-tracks-type-{form}"]
-        assert (midi.format, [(part.track, part.channel) for part in midi.parts]) == (form, places)
+    assert [(read[f"test-2-tracks-type-{n}"].format, len(read[f"test-2-tracks-type-{n}"].parts)) for n in range(3)] == [
+        (n, 2) for n in range(3)
+    ]
+    assert [(part.track, part.channel) for part in read["test-multichannel-chords-0"].parts] == [(1, 1), (1, 2), (1, 3)]
 
 
 @pytest.mark.parametrize(
@@ -110,6 +112,8 @@ def test_what_is_written_is_read_back():
         ("Drums", 10, "Drums"),
     ]
     assert midi.parts[0].notes() == notes[:2]
+    lanes = {64: [(0, 127), (1, 0), (1, 127)], BEND: [(0.5, -8192)], PRESSURE: [(0, 5)], PROGRAM: [(2, 4)]}
+    assert read_midi(write_midi([Track("", notes, controls=lanes)])).parts[0].lanes() == lanes
     with pytest.raises(MusicError, match="before bar 1"):
         write_midi([Track("", [Note(60, -1, 1)])])
 

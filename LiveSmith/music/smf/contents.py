@@ -71,6 +71,17 @@ class Part:
     def has_pedal(self) -> bool:
         return SUSTAIN in self.controls and any(value >= PEDAL_DOWN for value in self.controls[SUSTAIN].values)
 
+    def lanes(self) -> dict[int, list[tuple[float, int]]]:
+        """Its controls in beats, for a `Track`. Key aftertouch is left out, since its keys are not kept."""
+        return {
+            number: list(map(self._in_beats, control.ticks, control.values))
+            for number, control in self.controls.items()
+            if number != KEY_PRESSURE
+        }
+
+    def _in_beats(self, tick: int, value: int) -> tuple[float, int]:
+        return tick / self.resolution, value
+
     def within(self, ticks: "array[int]", start: float, end: float) -> range:
         """The indices of the events from `start` up to `end`, which are in beats."""
         first, last = (bisect_left(ticks, (beat - EPSILON) * self.resolution) for beat in (start, end))

@@ -1,17 +1,21 @@
 """Writes notes as a Standard MIDI File of format 1."""
 
 import io
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..._vendor import mido as _mido
 from ..notes import TICKS, MusicError, Note
 from ..time import Meter, beat_length, format_position
+from .contents import BEND, PRESSURE, PROGRAM
 
 mido: Any = _mido
 LONGEST = 0x0FFFFFFF
 """Ticks: the most that a file can put between two events."""
+_END, _CONTROL, _BEGIN = range(3)
+"""The order of what happens on one tick."""
+_Event = tuple[int, int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class Track:
     notes: Sequence[Note]
     channel: int = 1
     program: int | None = None
+    controls: Mapping[int, Sequence[tuple[float, int]]] = field(default_factory=dict)
+    """Beats and values, as `Part.lanes` gives them."""
 
 
 def write_midi(tracks: Sequence[Track], tempo: float = 120, meter: Meter = (4, 4), length: float = 0) -> bytes:
@@ -57,15 +63,14 @@ def _messages(track: Track, end: int, meter: Meter) -> Iterator[Any]:
         yield mido.MetaMessage("track_name", name=track.name.encode("utf-8", "replace").decode("latin-1"))
     if track.program is not None:
         yield mido.Message("program_change", channel=channel, program=track.program)
-    for tick, begins, _, pitch, velocity in sorted(_events(track.notes, meter)):
-        kind = "note_on" if begins else "note_off"
-        yield mido.Message(kind, channel=channel, note=pitch, velocity=velocity, time=tick - now)
+    for tick, turn, _, number, value in sorted([*_events(track.notes, meter), *_controls(track)]):
+        kind, fields = _control(number, value) if turn == _CONTROL else _note(turn, number, value)
+        yield mido.Message(kind, channel=channel, time=tick - now, **fields)
         now = tick
     yield mido.MetaMessage("end_of_track", time=max(0, end - now))
 
 
-def _events(notes: Sequence[Note], meter: Meter) -> Iterator[tuple[int, bool, int, int, int]]:
-    """They sort so that what ends at a tick does so before anything begins there."""
+def _events(notes: Sequence[Note], meter: Meter) -> Iterator[_Event]:
     for note in notes:
         if note.mute:
             continue
@@ -74,5 +79,22 @@ def _events(notes: Sequence[Note], meter: Meter) -> Iterator[tuple[int, bool, in
             where = format_position(note.start, meter)
             raise MusicError(f"A MIDI file cannot hold the note at {where}, before bar 1. Put the pickup in bar 1.")
         end = _checked(max(start + 1, round(note.end * TICKS)))
-        yield start, True, end, note.pitch, min(127, max(1, round(note.velocity)))
-        yield end, False, start, note.pitch, min(127, max(0, round(note.release_velocity)))
+        yield start, _BEGIN, end, note.pitch, min(127, max(1, round(note.velocity)))
+        yield end, _END, start, note.pitch, min(127, max(0, round(note.release_velocity)))
+
+
+def _controls(track: Track) -> Iterator[_Event]:
+    for number, events in track.controls.items():
+        for index, (beat, value) in enumerate(events):
+            yield _checked(round(beat * TICKS)), _CONTROL, index, number, value
+
+
+def _note(turn: int, pitch: int, velocity: int) -> tuple[str, dict[str, int]]:
+    return "note_on" if turn == _BEGIN else "note_off", {"note": pitch, "velocity": velocity}
+
+
+def _control(number: int, value: int) -> tuple[str, dict[str, int]]:
+    others = {BEND: ("pitchwheel", "pitch"), PRESSURE: ("aftertouch", "value"), PROGRAM: ("program_change", "program")}
+    if number in others:
+        return others[number][0], {others[number][1]: value}
+    return "control_change", {"control": number, "value": value}

@@ -19,6 +19,7 @@ import { words } from "../strings.js";
  * @typedef {object} Wishes
  * @property {number | null} [part] the only one to tick at first
  * @property {string} [start] a position to suggest
+ * @property {Record<string, string>} [tracks] the track to suggest for each part's label, if the Set has it
  * @property {(choices: Choices) => Promise<unknown>} [submit] in place of the command `midi/import`
  */
 
@@ -64,7 +65,7 @@ export async function addToLive({ path }, name, wishes = {}) {
  * @param {Heading & Offer} offer
  * @param {Wishes} wishes
  */
-function form(offer, { part: only, start: suggested }) {
+function form(offer, { part: only, start: suggested, tracks = {} }) {
   const { parts } = offer;
   const alone = parts.length === 1 || Boolean(only);
   /** @type {(label: string, track: string) => HTMLSelectElement} */
@@ -78,7 +79,8 @@ function form(offer, { part: only, start: suggested }) {
   const tick = (checked) => h("input", { type: "checkbox", checked, onchange: () => refresh() });
   const rows = parts.map((part) => {
     const box = tick(!only || part.number === only);
-    const menu = trackMenu(text.trackFor(part.label), alone && box.checked ? offer.track : "");
+    const wished = offer.tracks.find((name) => name === tracks[part.label]);
+    const menu = trackMenu(text.trackFor(part.label), wished ?? (alone && box.checked ? offer.track : ""));
     const hint = `${words.midi.notes(part.count)} · ${text.channel(part.channel)}`;
     const label = choice(box, { name: part.label, hint });
     return { part, box, menu, row: h("div", { class: "part field" }, label, menu) };
