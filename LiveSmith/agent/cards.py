@@ -68,7 +68,7 @@ def as_intended(plan: Plan) -> bool:
 def closing(plan: Plan, reply: str) -> str:
     """The end of a turn that needs no further request: the model's words, then what Live holds, as Markdown."""
     facts = [change.sentence for change in plan.changes] if len(plan.changes) <= QUOTED else [_tally(plan)]
-    lines = [f"- {_escaped(line)}" for line in facts + _warnings(plan)]
+    lines = [f"- {escaped(line)}" for line in facts + _warnings(plan)]
     return f"{reply.strip()}\n\n" + "\n".join(lines)
 
 
@@ -83,6 +83,6 @@ def _warnings(plan: Plan) -> list[str]:
     return [f"{change.text}: {warning}" for warning, change in list(warned.items())[:QUOTED]]
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     """Names from the Set stay text."""
     return "".join(f"\\{letter}" if letter in "\\`*_[]<>~&" else letter for letter in text)

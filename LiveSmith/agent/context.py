@@ -5,10 +5,12 @@ from typing import Any
 from ..edits.editor import Editor
 from ..edits.permissions import ALL_SCOPES, Permissions
 from ..liveset.describe import clip_lines, selection_line
-from ..liveset.nodes import SetError, asking_live, read_set
+from ..liveset.names import address
+from ..liveset.nodes import Kind, Node, SetError, asking_live, read_set
 from ..liveset.outline import BUDGET, outline
 from ..liveset.selection import selected
 from .conversation import Conversation
+from .pins import Pin
 
 SELECTED_NOTES = 256
 RECHECKED = 3
@@ -17,20 +19,27 @@ SMALL_SHARE = 4
 """A small model gets one part in so many of the room for the outline, and of the displayed clip's notes."""
 
 
-async def survey(live_song: Any, permissions: Permissions, small: bool = False) -> dict[str, str]:
+async def survey(live_song: Any, permissions: Permissions, small: bool = False, pin: Pin | None = None) -> dict[str, str]:
     song, share = read_set(live_song), SMALL_SHARE if small else 1
     lines: dict[str, str] = {}
     try:
         with asking_live():
             lines |= await outline(song, BUDGET // share)
-            lines["selection"] = selection_line(song)
-            if clip := selected(song, "clip"):
-                lines["the displayed clip"] = "\n".join(await clip_lines(clip, most=SELECTED_NOTES // share))
+            focus = pin.node(song) if pin else selected(song, "clip")
+            lines["selection"] = _pin_line(pin, focus) if pin else selection_line(song)
+            if focus and focus.kind is Kind.CLIP:
+                lines["the displayed clip"] = "\n".join(await clip_lines(focus, most=SELECTED_NOTES // share))
     except SetError as error:
         lines["the fault"] = f"The rest of the Set could not be read. {error}"
     if permissions.scopes != ALL_SCOPES:
         lines["the limit on edits"] = f"The user allows edits to: {', '.join(sorted(permissions.scopes)) or 'nothing'}"
     return lines
+
+
+def _pin_line(pin: Pin, node: Node | None) -> str:
+    if node:
+        return f'Pinned by the user, and what "this" means: {pin.kind} {address(node)}'
+    return f'The pinned {pin.kind} "{pin.name}" is unavailable. Ask before taking another for it, even of that name.'
 
 
 async def catch_up(conversation: Conversation, editor: Editor, now: dict[str, str]) -> str:

@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Callable, Collection, Coroutine
+from collections.abc import Callable, Collection, Coroutine, Sequence
 from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
@@ -20,16 +20,14 @@ from ..store.disk import StoreError
 from ..workshop import Refusal, Workshop
 
 T = TypeVar("T")
-_INTERRUPTED: dict[tuple[str, object], Json] = {
-    ("plan", "pending"): {"state": "cancelled", "message": "Live closed before this was approved."},
-    ("plan", "running"): {"state": "partial", "message": "Live closed while this ran. Look at the Set."},
-    ("plan", "applied"): {"can_revert": False, "revert_note": "Revert is offered only while the Set stays open."},
-    ("tool", "running"): {"state": "failed", "text": "Live closed while this ran."},
-}
 
 
 def new_id() -> str:
     return os.urandom(8).hex()
+
+
+def _title(text: str) -> str:
+    return " ".join(text.split())[:60]
 
 
 class Conversation:
@@ -40,7 +38,7 @@ class Conversation:
         self.shop = shop
         self.record = record
         self.id = record.heading.id
-        self.messages: list[Message] = [messages.load(message) for message in record.messages]
+        self.messages: list[Message] = []
         scopes = record.heading.scopes
         self.permissions = Permissions(
             ALL_SCOPES if scopes is None else frozenset(map(Scope, scopes)), Approval(record.heading.approval)
@@ -59,12 +57,9 @@ class Conversation:
         self._status = ""
         self._store = store
         self._publish = publish
-        for item in list(record.items.values()):
-            mended = _INTERRUPTED.get(
-                (item["kind"], item.get("state")), {"streaming": False} if item.get("streaming") else {}
-            )
-            if not mended.items() <= item.items():
-                record.put_item(item | mended)
+        self._unsure = ""
+        """The item of a message that is on its way to the disk."""
+        self._listed: object = None
 
     def part(self, make: Callable[["Conversation"], T]) -> T:
         """The one object that `make` gives for this conversation, for as long as it is open."""
@@ -113,7 +108,7 @@ class Conversation:
 
     def show(self, kind: str, **fields: Any) -> str:
         item_id = new_id()
-        self._put({"id": item_id, "kind": kind, **fields})
+        self._put({"id": item_id, "kind": kind, **fields}, new=True)
         return item_id
 
     def update(self, item_id: str, **fields: Any) -> None:
@@ -122,7 +117,7 @@ class Conversation:
     def stream(self, item_id: str, html: list[str], first: int) -> None:
         """Only the blocks from `first` on travel to the window."""
         self.record.amend_item(item_id, html=html)
-        self._publish(self, json.dumps({"type": "blocks", "id": item_id, "from": first, "html": html[first:]}))
+        self.publish(json.dumps({"type": "blocks", "id": item_id, "from": first, "html": html[first:]}))
 
     def notify(self, text: str, level: str = "info", draft: str | None = None, retry: bool = False) -> None:
         self.show("notice", level=level, text=text, retry=retry, draft=draft)
@@ -137,25 +132,47 @@ class Conversation:
                 if self.record.items[item]["can_revert"]:
                     self.update(item, can_revert=False, revert_note=note)
 
-    def _put(self, item: Json) -> None:
-        self._publish(self, f'{{"type":"item","item":{self.record.put_item(item).rstrip()}}}')
+    def publish(self, event: str) -> None:
+        self._publish(self, event)
 
-    async def accept(self, text: str, message: Message, shown: Json) -> None:
-        """Add the user's message, and show it only once it is on disk."""
+    def page(self, most: int | None, before: str = "") -> str:
+        return self.record.page(most, before, without=self._unsure)
+
+    def _put(self, item: Json, new: bool = False) -> None:
+        self.publish(f'{{"type":"item","new":{json.dumps(new)},"item":{self.record.put_item(item).rstrip()}}}')
+
+    async def accept(self, text: str, message: Message, shown: Json, in_place_of: Sequence[Json] = ()) -> None:
+        """Add the user's message, and show it only once it is on disk. It may replace the last, and those items."""
+        record, title = self.record, self.record.heading.title
         item = {"id": new_id(), "kind": "user", "text": text, **shown}
-        self.record.put_item(item)
+        replaced = self._retract(-1) if in_place_of else None
+        for old in in_place_of:
+            record.drop_item(old["id"])
+        self._unsure, index = item["id"], len(self.messages)
+        record.put_item(item)
         self.append(message)
-        heading = self.record.heading
-        self.retitle(title=heading.title or " ".join(text.split())[:60])
+        if not title or (not index and any(title == _title(old["text"]) for old in in_place_of)):
+            record.heading = replace(record.heading, title=_title(text))
         try:
             await self.save()
         except BaseException:
-            self.record.drop_item(item["id"])
-            self.record.drop_last_message()
-            self.record.heading = heading
-            self.messages.pop()
+            record.drop_item(item["id"])
+            self._retract(index)
+            record.heading = replace(record.heading, title=title)
+            for old in reversed(in_place_of):
+                record.put_item(old)
+            if replaced:
+                self.append(replaced)
             raise
-        self._put(item)
+        finally:
+            self._unsure = ""
+        if in_place_of:
+            self.publish(json.dumps({"type": "drop", "ids": [old["id"] for old in in_place_of]}))
+        self._put(item, new=True)
+
+    def _retract(self, index: int) -> Message:
+        self.record.drop_message(index)
+        return self.messages.pop(index)
 
     def append(self, message: Message) -> None:
         self.messages.append(message)
@@ -175,7 +192,7 @@ class Conversation:
 
     def announce(self, status: str | None = None) -> None:
         self._status = self._status if status is None else status
-        self._publish(self, json.dumps({"type": "patch", "conversation": self.summary}))
+        self.publish(json.dumps({"type": "patch", "conversation": self.summary}))
 
     @property
     def summary(self) -> Json:
@@ -183,6 +200,7 @@ class Conversation:
         return {
             "id": self.id,
             "title": heading.title,
+            "saved": bool(heading.updated),
             "client": heading.client,
             "scopes": [scope for scope in Scope if scope in self.permissions.scopes],
             "approval": self.permissions.approval,
@@ -205,6 +223,30 @@ class Conversation:
 
     async def save(self, touched: bool = False) -> None:
         """A conversation that nobody has touched leaves no file."""
-        if touched or self.record.heading.updated or self.record.items or self.record.heading.scopes is not None:
-            self.record.heading = replace(self.record.heading, updated=time.time())
-            await self._store.save(self.record)
+        record, before = self.record, self.record.heading.updated
+        if touched or before or record.items or record.heading.scopes is not None:
+            record.heading = replace(record.heading, updated=time.time())
+            try:
+                await self._write()
+            except StoreError:
+                record.heading = replace(record.heading, updated=before)
+                raise
+
+    async def amend(self, **changes: Any) -> None:
+        """Change its heading and save that, or neither. It keeps its place in History."""
+        changes["updated"] = self.record.heading.updated or time.time()
+        before = {name: getattr(self.record.heading, name) for name in changes}
+        self.record.heading = replace(self.record.heading, **changes)
+        try:
+            await self._write()
+        except StoreError:
+            self.retitle(**before)
+            raise
+
+    async def _write(self) -> None:
+        await self._store.save(self.record)
+        heading = self.record.heading
+        if (listed := (heading.title, heading.set_path, heading.updated // 60)) != self._listed:
+            self._listed = listed
+            self.announce()
+            self.shop.tell("conversations")

@@ -1,5 +1,7 @@
 """The agent loop: ask the model, run its calls, and go on for as long as that leads somewhere."""
 
+from collections.abc import Callable
+
 from ..models.messages import AssistantMessage, Stop, TextDelta, ToolResult, ToolResults
 from ..models.profile import Profile
 from . import toolbox
@@ -19,7 +21,8 @@ class Stalled(Exception):
     """The request ended without a usable reply. The message is for the user."""
 
 
-async def converse(caller: Caller, profile: Profile, narration: Narration) -> None:
+async def converse(caller: Caller, profile: Profile, narration: Narration, steered: Callable[[], bool]) -> None:
+    """Returns early, between two steps, if the user has `steered`."""
     conversation = caller.conversation
     seen: set[str] = set()
     idle = 0
@@ -36,12 +39,14 @@ async def converse(caller: Caller, profile: Profile, narration: Narration) -> No
             if reply.stop in _ENDINGS or not reply.text.strip():
                 raise Stalled(_ENDINGS.get(reply.stop, "The model gave an empty reply."))
             return
-        answers = await _run_calls(caller, reply)
+        answers = await _run_calls(caller, reply, steered)
         last = answers[-1]
         if last.closing == "" or (last.closing and not any(answer.is_error for answer in answers)):
             if last.closing:
                 narration.hear(TextDelta(last.closing))
                 await narration.finish()
+            return
+        if steered():
             return
         fresh = {answer.text for answer in answers if not answer.is_error} - seen
         seen |= fresh
@@ -52,7 +57,7 @@ async def converse(caller: Caller, profile: Profile, narration: Narration) -> No
         await conversation.save()
 
 
-async def _run_calls(caller: Caller, reply: AssistantMessage) -> list[Answer]:
+async def _run_calls(caller: Caller, reply: AssistantMessage, steered: Callable[[], bool]) -> list[Answer]:
     """Every call gets a result in the history, whatever happens. After a plan that fails, no other plan runs."""
     answers: list[Answer] = []
     halted: Answer | None = None
@@ -60,6 +65,9 @@ async def _run_calls(caller: Caller, reply: AssistantMessage) -> list[Answer]:
         for call in reply.calls:
             entry = toolbox.entries(caller.conversation).get(call.name)
             writes = entry is None or not entry.read_only
+            if writes and steered():
+                answers.append(Answer("Not run, because the user has written again. Read that first.", True))
+                continue
             if halted and (writes or halted.closing == ""):
                 answers.append(Answer("Not run, because the plan before it was not applied.", True, halted.closing))
                 continue

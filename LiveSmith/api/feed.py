@@ -4,7 +4,10 @@ import json
 from time import perf_counter
 
 from .. import __version__
+from ..agent.belonging import Belonging
 from ..agent.desk import Desk
+from ..agent.follow_ups import FollowUps
+from ..agent.pins import Pins
 from ..host.surface import live_version
 from ..liveset.outline import set_name
 from ..liveset.selection import mark
@@ -14,6 +17,8 @@ from ..workshop import Workshop
 from .command import STATE
 
 HEARTBEAT = 5.0
+PAGE = 60
+"""Items that a window gets at a time."""
 
 
 class Feed:
@@ -38,10 +43,11 @@ class Feed:
         self._streams.append(stream)
         return stream
 
-    def state(self) -> str:
+    def state(self, most: int | None = PAGE) -> str:
         conversation = self._desk.current
         head = {"type": "state", "version": __version__, "conversation": conversation.summary, **self._surroundings()}
-        return f'{json.dumps(head)[:-1]}, "items": {conversation.record.items_json}}}'
+        head["queue"] = conversation.part(FollowUps).shown
+        return f"{json.dumps(head)[:-1]}, {conversation.page(most)}}}"
 
     def refresh(self) -> None:
         if self._streams:
@@ -49,16 +55,23 @@ class Feed:
 
     def follow(self) -> None:
         """Called ten times a second. Polling the selection needs no listener, so none can be left behind."""
+        self._shop.part(Belonging).watch()
         self._streams = [stream for stream in self._streams if not stream.closed]
         if not self._streams:
             return
         editor = self._desk.editor
-        now = (mark(editor.song), editor.song.file_path, self._desk.waiting) if editor.ready else None
+        pin = self._shop.part(Pins).of(self._desk.current)
+        now = (mark(editor.song), pin and pin.mark(), self._desk.waiting, self._working) if editor.ready else None
         if now != self._mark:
             self._mark = now
             self.refresh()
         elif perf_counter() - self._spoke > HEARTBEAT:
             self._send(b":\n\n")
+
+    @property
+    def _working(self) -> list[str]:
+        """The conversations at work out of sight."""
+        return [each.id for each in self._desk.opened if each.busy and each is not self._desk.current]
 
     def _surroundings(self) -> Json:
         editor = self._desk.editor
@@ -69,6 +82,7 @@ class Feed:
                 "ready": editor.ready,
             },
             "waiting": self._desk.waiting,
+            "working": self._working,
             "notices": self._shop.notices,
             **{key: read(self._shop) for key, read in STATE.items()},
         }

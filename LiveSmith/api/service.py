@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..agent.desk import Desk
+from ..agent.belonging import Belonging
 from ..host.browser import launcher_html
 from ..host.log import Log
 from ..host.tasks import Scheduler, until
@@ -44,13 +44,13 @@ class Service:
         await self.shop.part(Gate).load_files()
 
     async def open_set(self, song: Any) -> None:
-        await self.shop.part(Desk).open_set(song)
+        await self.shop.part(Belonging).open_set(song)
         self.feed.refresh()
         if not self.shop.url:
             self.shop.scheduler.spawn(self._serve(), "serve")
 
     def close_set(self) -> None:
-        self.shop.part(Desk).close_set()
+        self.shop.part(Belonging).close_set()
         self.shop.part(library_of).leave_set()
         self.feed.follow()
 

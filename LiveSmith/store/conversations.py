@@ -1,40 +1,26 @@
-"""A conversation's file: a line of JSON for its heading, then one for each item shown and each message sent.
-
-Lines are encoded once and kept, so saving a long conversation costs Live's thread next to nothing.
-"""
+"""The conversations' files: saving, loading and deleting one."""
 
 import json
 import re
-from dataclasses import asdict, dataclass, field
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
+from ..host.tasks import breathe
 from ..host.workers import Job
 from .disk import Disk, StoreError, check_format
 from .files import FOLDER
+from .journal import Journal, OutOfStep
+from .record import COMMIT, FORMAT, Heading, Json, Record
 
-FORMAT = 1
-Json = dict[str, Any]
+__all__ = ["Conversations", "Heading", "NoSuchConversation", "Record", "read_heading"]
 
-
-@dataclass(frozen=True)
-class Heading:
-    id: str
-    title: str = ""
-    updated: float = 0
-    set_name: str = ""
-    set_path: str = ""
-    scopes: list[str] | None = None
-    approval: str = "manual"
-    usage: dict[str, int] = field(default_factory=dict)
-    client: str = ""
-    """The name of the MCP client whose conversation it is."""
-    model: Json = field(default_factory=dict)
-    """The profile, model and reasoning level that the user chose for it, if any."""
-    brief: str = ""
-    skills: list[str] = field(default_factory=list)
-    context: Json = field(default_factory=dict)
-    """How full the model's context is, and the checkpoint that stands for the earlier messages."""
+T = TypeVar("T")
+BATCH = 24 * 1024
+"""Bytes that are decoded between two looks at the clock."""
+DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
 
 
 class NoSuchConversation(StoreError):
@@ -42,107 +28,111 @@ class NoSuchConversation(StoreError):
         super().__init__("There is no such conversation.")
 
 
-class Record:
-    """`items` are what the window shows, by id, and `messages` what the model is sent."""
-
-    def __init__(self, heading: Heading) -> None:
-        self.heading = heading
-        self.items: dict[str, Json] = {}
-        self.messages: list[Json] = []
-        self._item_lines: dict[str, str] = {}
-        self._message_lines: list[str] = []
-
-    def put_item(self, item: Json, encoded: str = "") -> str:
-        """Returns the item as JSON."""
-        self.items[item["id"]] = item
-        self._item_lines[item["id"]] = line = encoded or json.dumps(item) + "\n"
-        return line
-
-    def amend_item(self, item_id: str, **fields: Any) -> None:
-        """For an item that changes on every tick: it is encoded only when that is next needed."""
-        self.items[item_id] = self.items[item_id] | fields
-        self._item_lines[item_id] = ""
-
-    def _encoded_items(self) -> list[str]:
-        return [line or self.put_item(self.items[item_id]) for item_id, line in self._item_lines.items()]
-
-    def drop_item(self, item_id: str) -> None:
-        del self.items[item_id], self._item_lines[item_id]
-
-    def add_message(self, message: Json, encoded: str = "") -> None:
-        self.messages.append(message)
-        self._message_lines.append(encoded or json.dumps(message) + "\n")
-
-    def drop_last_message(self) -> None:
-        del self.messages[-1], self._message_lines[-1]
-
-    @property
-    def items_json(self) -> str:
-        return "[" + ",".join(self._encoded_items()).replace("\n", "") + "]"
-
-    def lines(self) -> list[str]:
-        heading = json.dumps({"format": FORMAT, **asdict(self.heading)}) + "\n"
-        return [heading, *self._encoded_items(), *self._message_lines]
+def read_heading(stored: Json, path: Path) -> Heading:
+    """Raises one of DAMAGE, or StoreError if it is from a newer version."""
+    check_format(stored.get("format"), FORMAT, path.name)
+    blank = vars(Heading(""))
+    given = {name: value for name, value in stored.items() if name != "format"}
+    given |= {"id": path.stem, "updated": float(stored["updated"])}
+    for name, value in given.items():
+        if name not in ("updated", "scopes") and not isinstance(value, type(blank.get(name))):
+            raise ValueError(f"its {name} is not valid")
+    return Heading(**given)
 
 
 class Conversations:
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
 
-    async def save(self, record: Record) -> None:
-        await anext(self.save_soon(record))
-
-    def save_soon(self, record: Record) -> Job[None]:
-        return self._disk.write_soon(f"{FOLDER}/{record.heading.id}.jsonl", record.lines())
-
-    async def headings(self) -> list[Heading]:
-        """Newest first. A damaged file is listed as such, so that opening it can say what is wrong."""
-
-        def read(job: Job[Heading]) -> None:
-            for path in (self._disk.folder / FOLDER).glob("*.jsonl"):
-                try:
-                    with path.open(encoding="utf-8") as file:
-                        line = file.readline()
-                    job.emit(_heading(line, path))
-                except (OSError, ValueError, StoreError):
-                    job.emit(Heading(path.stem, f"Cannot be read: {path.name}"))
-
-        with self._disk.workers.start(read, "disk") as job:
-            return sorted([heading async for heading in job], key=lambda heading: -heading.updated)
-
-    async def load(self, conversation_id: str) -> Record:
-        if not re.fullmatch(r"[\w .()-]{1,100}", conversation_id):
+    def _path(self, conversation_id: str) -> Path:
+        if not re.fullmatch(r"\w[\w .()-]{0,99}", conversation_id):
             raise NoSuchConversation
-        path = self._disk.folder / FOLDER / f"{conversation_id}.jsonl"
-        job: Job[Record] = self._disk.workers.start(lambda job: _read(path, job), "disk")
+        return self._disk.folder / FOLDER / f"{conversation_id}.jsonl"
+
+    def _journal(self, record: Record) -> Journal:
+        record.journal = record.journal or Journal(self._disk, self._path(record.heading.id))
+        return record.journal
+
+    async def save(self, record: Record) -> None:
         try:
-            with job:
-                return await anext(job)
+            await anext(self.save_soon(record))
+        except OutOfStep:
+            await anext(self.save_soon(record, whole=True))
+
+    def save_soon(self, record: Record, whole: bool = False) -> Job[None]:
+        journal = self._journal(record)
+        return journal.write_soon(*record.unsaved(journal.appendable and not whole))
+
+    async def load(self, conversation_id: str, decode: Callable[[Json], T]) -> tuple[Record, list[T]]:
+        """With its messages, as `decode` makes them. A save that was cut short is left out."""
+        path = self._path(conversation_id)
+        try:
+            data = await self._disk.workers.run(path.read_bytes, "disk")
         except FileNotFoundError:
             raise NoSuchConversation from None
-        except (OSError, ValueError) as error:
+        except OSError as error:
+            raise StoreError(f"Could not read {path.name}: {error.strerror}.") from error
+        try:
+            record, messages, appendable = await _parse(data, path, decode)
+        except DAMAGE as error:
             raise StoreError(f"{path.name} is damaged ({error}), and is left as it is.") from error
+        record.journal = Journal(self._disk, path, len(data), appendable)
+        record.mark_saved(len(data))
+        return record, messages
+
+    async def delete(self, record: Record) -> None:
+        """With its folder. The file goes first, so that no conversation is ever left without its files."""
+        journal, folder = self._journal(record), self._path(record.heading.id).with_suffix("")
+
+        def delete() -> None:
+            journal.remove()
+            with suppress(FileNotFoundError):
+                shutil.rmtree(folder)
+
+        try:
+            await self._disk.workers.run(delete, "disk")
+        except OSError as error:
+            raise StoreError(f"Could not delete {error.filename}: {error.strerror}.") from error
 
 
-def _heading(line: str, path: Path) -> Heading:
-    try:
-        stored = json.loads(line)
-        check_format(stored.pop("format", None), FORMAT, path.name)
-        return Heading(**stored | {"id": path.stem, "updated": float(stored["updated"])})
-    except (TypeError, AttributeError, KeyError) as error:
-        raise ValueError("its first line is not a heading") from error
+def _committed(data: bytes) -> int:
+    """Where the last whole save ends. What follows it must look like the beginning of another."""
+    whole_lines = data.rfind(b"\n") + 1
+    start = data.rfind(b"\n" + COMMIT.encode(), 0, whole_lines)
+    if start < 0:
+        raise ValueError("its end is missing")
+    end = data.index(b"\n", start + 1) + 1
+    for line in data[end:whole_lines].split(b"\n"):
+        if line.strip():
+            json.loads(line)
+    return end
 
 
-def _read(path: Path, job: Job[Record]) -> None:
-    with path.open(encoding="utf-8") as file:
-        record = Record(_heading(file.readline(), path))
-        for line in filter(str.strip, file):
-            match entry := json.loads(line):
-                case {"id": str(), "kind": str()}:
-                    record.put_item(entry, line.rstrip() + "\n")
-                case {"role": str()}:
-                    record.add_message(entry, line.rstrip() + "\n")
-                case _:
-                    raise ValueError("a line is neither an item nor a message")
-            job.park()
-    job.emit(record)
+async def _parse(data: bytes, path: Path, decode: Callable[[Json], T]) -> tuple[Record, list[T], bool]:
+    start = data.find(b"\n") + 1 or len(data)
+    first = json.loads(data[:start])
+    record, messages = Record(read_heading(first, path)), []
+    # Format 1 was always written whole, and has no commits.
+    end = len(data) if first["format"] == 1 else _committed(data)
+    heading = first
+    while start < end:
+        stop = data.find(b"\n", start + BATCH, end) + 1 or end
+        lines = [line for line in data[start:stop].decode().split("\n") if line.strip()]
+        for line, entry in zip(lines, json.loads(f"[{','.join(lines)}]"), strict=True):
+            if "kind" in entry:
+                if not (isinstance(entry["id"], str) and isinstance(entry["kind"], str)):
+                    raise ValueError("an item has no id or kind")
+                record.put_item(entry, line.rstrip() + "\n")
+            elif "role" in entry:
+                messages.append(decode(entry))
+                record.add_message(entry, line.rstrip() + "\n")
+            elif "heading" in entry:
+                heading = entry["heading"]
+            elif "queue" in entry:
+                record.queue = entry["queue"]
+            elif entry["drop"] in record.items:
+                record.drop_item(entry["drop"])
+        start = stop
+        await breathe()
+    record.heading = read_heading(heading, path)
+    return record, messages, first["format"] == FORMAT and end == len(data)

@@ -3,7 +3,7 @@
 import os
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ..host.workers import Job, Workers
@@ -43,6 +43,8 @@ class Disk:
     def __init__(self, folder: Path, workers: Workers) -> None:
         self.folder = folder
         self.workers = workers
+        self.unwritten: dict[int, Callable[[], None]] = {}
+        """What finishes the writes that journals have begun."""
         self._waiting: dict[Path, list[Sequence[str]]] = {}
         self._failures: dict[Path, str] = {}
         self._writing = threading.Lock()
@@ -62,6 +64,8 @@ class Disk:
 
     def flush(self) -> None:
         """Blocks until all is written. For when Live may be about to quit."""
+        for finish in list(self.unwritten.values()):
+            finish()
         for path in [path for path, versions in self._waiting.items() if versions]:
             self._write(path)
 

@@ -131,8 +131,6 @@ def test_stop_ends_a_stream_keeps_what_was_shown_and_frees_the_conversation(chat
     model.script(Reply("word " * 40, fault="stall"), "Next.")
     chat.request("send", text="Go")
     chat.until(lambda: chat.items[-1].get("html"))
-    with pytest.raises(fake_live.ApiError, match="still working"):
-        chat.request("send", text="Again")
     chat.request("stop")
     chat.settle()
     assert chat.items[-2]["text"].startswith("word")

@@ -97,7 +97,7 @@ def test_a_damaged_conversation_is_kept_and_the_others_still_open(launch, tmp_pa
         "good": heading % "Good" + item,
         "cut": heading % "Cut" + item[:9],
         "noise": "\0\0",
-        "new": '{"format": 2}',
+        "new": '{"format": 99}',
     }
     (tmp_path / "conversations").mkdir()
     for name, text in contents.items():

@@ -21,7 +21,7 @@ def redeem(shop: Workshop, body: Json) -> Response:
 
 @command("state")
 def whole_state(shop: Workshop, _: Json) -> Response:
-    return Response(body=shop.part(Feed).state().encode())
+    return Response(body=shop.part(Feed).state(most=None).encode())
 
 
 @command("window/open")

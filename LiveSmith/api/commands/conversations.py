@@ -1,30 +1,26 @@
-"""Sending, answering plans, and moving between conversations."""
+"""Sending messages and answering plans."""
 
 from dataclasses import replace
 
+from ...agent import verdicts
 from ...agent.desk import Desk
+from ...agent.follow_ups import FollowUps
+from ...agent.requests import Requests, check_text
+from ...agent.slash import submit
 from ...edits.permissions import Approval, Scope
-from ...liveset.nodes import read_set
-from ...liveset.selection import glance
 from ...models.messages import Json
 from ...workshop import Workshop
-from ..command import BadRequest, command, need, shown, state
-
-
-@state("context")
-def context(shop: Workshop) -> object:
-    editor = shop.part(Desk).editor
-    return glance(read_set(editor.song)) if editor.ready else None
+from ..command import BadRequest, command, need, shown
 
 
 @command("send")
 async def send(shop: Workshop, body: Json) -> None:
-    await shop.part(Desk).send(need(body, "text", str))
+    await submit(shown(shop, body), need(body, "text", str), need(body, "replaces", str, ""))
 
 
 @command("retry")
-async def retry(shop: Workshop, _: Json) -> None:
-    await shop.part(Desk).retry()
+async def retry(shop: Workshop, body: Json) -> None:
+    await shown(shop, body).part(Requests).retry()
 
 
 @command("stop")
@@ -32,45 +28,46 @@ def stop(shop: Workshop, body: Json) -> None:
     shown(shop, body).stop()
 
 
+@command("queue/send")
+async def hasten(shop: Workshop, body: Json) -> None:
+    await shown(shop, body).part(Requests).hasten(need(body, "id", str))
+
+
+@command("queue/edit")
+async def reword(shop: Workshop, body: Json) -> None:
+    conversation = shown(shop, body)
+    conversation.part(FollowUps).change(need(body, "id", str), text=check_text(need(body, "text", str)))
+    await conversation.save()
+
+
+@command("queue/remove")
+async def withdraw(shop: Workshop, body: Json) -> None:
+    conversation = shown(shop, body)
+    conversation.part(FollowUps).remove(need(body, "id", str))
+    await conversation.save()
+
+
 @command("plan/apply")
 def approve(shop: Workshop, body: Json) -> None:
     skip = need(body, "skip", list, [])
     if not all(type(index) is int for index in skip):
         raise BadRequest('"skip" should list the numbers of steps.')
-    shop.part(Desk).decide(need(body, "id", str), set(skip))
+    verdicts.decide(shop.part(Desk), need(body, "id", str), set(skip))
 
 
 @command("plan/cancel")
 def cancel(shop: Workshop, body: Json) -> None:
-    shop.part(Desk).decide(need(body, "id", str), None)
+    verdicts.decide(shop.part(Desk), need(body, "id", str), None)
 
 
 @command("plan/revert")
 async def revert(shop: Workshop, body: Json) -> None:
-    await shop.part(Desk).revert(need(body, "id", str))
+    await verdicts.revert(shop.part(Desk), need(body, "id", str))
 
 
 @command("plan/follow")
 async def follow(shop: Workshop, body: Json) -> None:
-    await shop.part(Desk).follow(*(need(body, name, str) for name in ("id", "title", "label")))
-
-
-@command("conversation/new")
-def start_new(shop: Workshop, _: Json) -> None:
-    shop.part(Desk).start_new()
-
-
-@command("conversation/open")
-async def open_one(shop: Workshop, body: Json) -> None:
-    await shop.part(Desk).open(need(body, "id", str))
-
-
-@command("conversation/list")
-async def listing(shop: Workshop, _: Json) -> Json:
-    headings = await shop.part(Desk).store.headings()
-    return {
-        "conversations": [{"id": h.id, "title": h.title, "updated": h.updated, "set": h.set_name} for h in headings]
-    }
+    await verdicts.press(shop.part(Desk), *(need(body, name, str) for name in ("id", "title", "label")))
 
 
 @command("conversation/settings")
