@@ -95,7 +95,8 @@ class Belonging:
     async def _resume(self, headings: list[Heading]) -> None:
         for heading in headings:
             try:
-                return await self._desk.open(heading.id)
+                await self._desk.open(heading.id)
+                return
             except StoreError as error:
                 self._shop.notice(str(error))
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..edits.editor import Editor
+from ..edits.editor import Editor, editor_of
 from ..edits.permissions import ALL_SCOPES, Permissions
 from ..liveset.describe import clip_lines, selection_line
 from ..liveset.names import address
@@ -10,7 +10,7 @@ from ..liveset.nodes import Kind, Node, SetError, asking_live, read_set
 from ..liveset.outline import BUDGET, outline
 from ..liveset.selection import selected
 from .conversation import Conversation
-from .pins import Pin
+from .pins import Pin, Pins
 
 SELECTED_NOTES = 256
 RECHECKED = 3
@@ -19,7 +19,15 @@ SMALL_SHARE = 4
 """A small model gets one part in so many of the room for the outline, and of the displayed clip's notes."""
 
 
-async def survey(live_song: Any, permissions: Permissions, small: bool = False, pin: Pin | None = None) -> dict[str, str]:
+async def describe_set(conversation: Conversation, small: bool) -> dict[str, str]:
+    """As this conversation sees it, with its pin and its scopes."""
+    shop = conversation.shop
+    return await survey(shop.part(editor_of).song, conversation.permissions, small, shop.part(Pins).of(conversation))
+
+
+async def survey(
+    live_song: Any, permissions: Permissions, small: bool = False, pin: Pin | None = None
+) -> dict[str, str]:
     song, share = read_set(live_song), SMALL_SHARE if small else 1
     lines: dict[str, str] = {}
     try:

@@ -224,7 +224,8 @@ class Conversation:
     async def save(self, touched: bool = False) -> None:
         """A conversation that nobody has touched leaves no file."""
         record, before = self.record, self.record.heading.updated
-        if touched or before or record.items or record.heading.scopes is not None:
+        heading = record.heading
+        if touched or before or record.items or heading.brief or heading.skills or heading.scopes is not None:
             record.heading = replace(record.heading, updated=time.time())
             try:
                 await self._write()

@@ -43,7 +43,9 @@ def _blocks(item: Json) -> list[str]:
         case "tool":
             blocks = [f"*{escaped(item['title'])}*" + (" (failed)" if item["state"] == "failed" else "")]
         case "plan":
-            changes = "\n".join(_change(change, step["skipped"]) for step in item["steps"] for change in step["changes"])
+            changes = "\n".join(
+                _change(change, step["skipped"]) for step in item["steps"] for change in step["changes"]
+            )
             blocks = [f"**Plan: {escaped(item['title'])}** ({item['state']})", changes, escaped(item["message"])]
         case "notice":
             blocks = [_quoted(text)]
@@ -56,4 +58,6 @@ def _blocks(item: Json) -> list[str]:
 
 def _change(change: Json, skipped: bool) -> str:
     values = " → ".join(filter(None, [change["before"], change["after"]]))
-    return "- " + escaped(f"{change['text']}: {values}" if values else change["text"]) + (" (skipped)" if skipped else "")
+    return (
+        "- " + escaped(f"{change['text']}: {values}" if values else change["text"]) + (" (skipped)" if skipped else "")
+    )

@@ -25,7 +25,9 @@ async def reopen(
     record, history = await store.load(conversation_id, messages.load)
     try:
         for count, item in enumerate(list(record.items.values()), 1):
-            mended = {"streaming": False} if item.get("streaming") else _INTERRUPTED.get((item["kind"], item.get("state")))
+            mended = (
+                {"streaming": False} if item.get("streaming") else _INTERRUPTED.get((item["kind"], item.get("state")))
+            )
             if mended and not mended.items() <= item.items():
                 record.put_item(item | mended)
                 await breathe()

@@ -11,13 +11,12 @@ from ..models.messages import AssistantMessage, UserMessage
 from ..models.profile import Profile
 from ..workshop import Refusal
 from .belonging import Belonging
-from .context import catch_up, survey
+from .context import catch_up, describe_set
 from .conversation import Conversation
 from .follow_ups import FollowUps, NoLongerWaiting, Turn
 from .loop import Stalled, converse
 from .narration import Narration
 from .outgoing import Outgoing, enclose
-from .pins import Pins
 from .resending import failure, resend
 from .toolbox import USER_ERRORS, Caller
 
@@ -171,8 +170,7 @@ class Requests:
     async def _tell(self, opening: Opening, profile: Profile) -> None:
         conversation = self._conversation
         async with self._editor.alone():
-            pin = self._shop.part(Pins).of(conversation)
-            now = await survey(self._editor.song, conversation.permissions, profile.small, pin)
+            now = await describe_set(conversation, profile.small)
             update = await catch_up(conversation, self._editor, now)
         await opening(update)
         conversation.told, conversation.unconfirmed = now, []

@@ -25,7 +25,8 @@ async def resend(conversation: Conversation, outgoing: Outgoing, update: str) ->
     if not (untouched and isinstance(old, UserMessage) and old.text.endswith(asked["text"])):
         # The model has acted on the old words, so they stay in its history.
         outgoing.before.append(CORRECTION)
-        return await conversation.accept(outgoing.text, outgoing.message(update), outgoing.shown)
+        await conversation.accept(outgoing.text, outgoing.message(update), outgoing.shown)
+        return
     kept = old.text.removesuffix(asked["text"])
     outgoing.before = [block for block in outgoing.before if block not in kept]
     outgoing.media = [*old.media, *outgoing.media]

@@ -17,7 +17,10 @@ LONGEST_QUERY = 200
 def belonging(shop: Workshop) -> Json:
     """`elsewhere` names the other Set that the conversation on show belongs to."""
     heading, sets = shop.part(Desk).current.record.heading, shop.part(Belonging)
-    return {"offer": sets.offer, "elsewhere": heading.set_name if heading.set_path and not sets.is_here(heading) else ""}
+    return {
+        "offer": sets.offer,
+        "elsewhere": heading.set_name if heading.set_path and not sets.is_here(heading) else "",
+    }
 
 
 @command("conversation/carry")
