@@ -29,17 +29,14 @@ class Artifacts:
 
         It is no parent for a tool that the user runs by hand.
         """
-        return str(self._document.value.get("source", ""))
+        items = reversed(self._conversation.record.items.values())
+        asked = next((item for item in items if item["kind"] == "user" and not item.get("steered")), {})
+        return str(asked.get("source", ""))
 
     @property
     def chosen(self) -> str:
         """The ref that the next request will work from."""
         return str(self._document.value.get("chosen", ""))
-
-    @property
-    def told(self) -> int:
-        """How many of the saved files the model has heard of."""
-        return int(self._document.value.get("told", 0))
 
     async def catalogue(self) -> Catalogue:
         return self._follow(await self._document.load())
@@ -79,8 +76,9 @@ class Artifacts:
         stem: str = "",
         overview: Json | None = None,
         key: str = "",
+        pads: Json | None = None,
     ) -> Version:
-        """Enter a file from `shop.files.keep`. For MIDI use `midi_artifacts.save_file`, which checks it first.
+        """Enter a file from `shop.files.keep`. For MIDI use `saving.save_file`, which checks it first.
 
         It becomes the next version, or with `stem` ("vocals") a component, of `work`. That is by default its parent's;
         "" or one of the other kind starts a new work. Give the first result's `.work` to keep alternatives together.
@@ -90,8 +88,8 @@ class Artifacts:
         if parent and REF.fullmatch(parent):
             parent = (await self.get(parent)).ref
         asked = ""
-        if parameters:
-            text = json.dumps(parameters).encode()
+        if parameters or pads:
+            text = json.dumps({"parameters": parameters, "pads": pads or {}}).encode()
             asked = (await self._shop.files.keep(self._conversation.id, text, ".json")).path
         added: list[Version] = []
 
@@ -113,13 +111,12 @@ class Artifacts:
         await self._change(append)
         return added[0]
 
-    async def parameters(self, version: Version) -> Json | None:
-        """None if there were none, or their file is gone."""
+    async def details(self, version: Version) -> Json:
+        """Its `parameters` and `pads`. Empty if there were none, or their file is gone."""
         try:
-            found: Json | None = json.loads(await self._shop.files.read(version.parameters))
-        except (StoreError, ValueError):
-            return None
-        return found
+            return dict(json.loads(await self._shop.files.read(version.details)))
+        except (StoreError, ValueError, TypeError):
+            return {}
 
     async def make_primary(self, ref: str, primary: bool) -> None:
         version = await self.get(ref)
@@ -132,12 +129,6 @@ class Artifacts:
         """Set the next request's source, or with "" clear it."""
         exact = ref and (await self.get(ref)).ref
         await self._change(lambda stored: stored | {"chosen": exact})
-
-    async def begin_request(self, source: str, told: int) -> None:
-        """A source that was chosen while the message waited in the queue stays for the message after."""
-        await self._change(
-            lambda stored: stored | {"source": source, "told": told} | ({"chosen": ""} if self.chosen == source else {})
-        )
 
     async def _change(self, edit: Callable[[Json], Json]) -> None:
         self._follow(await self._document.change(edit))

@@ -31,8 +31,8 @@ class Version:
     parent: str = ""
     """The artifact or attachment that it was made from."""
     stem: str = ""
-    parameters: str = ""
-    """The path of a JSON file, since lyrics and notes would swell the catalogue."""
+    details: str = ""
+    """The path of a JSON file with its generation parameters, since lyrics and notes would swell the catalogue."""
     overview: Json = field(default_factory=dict)
     key: str = ""
 
@@ -51,6 +51,13 @@ class Version:
     @property
     def file_name(self) -> str:
         return f"{_UNSAFE.sub('_', self.title).lstrip('. ')}.{self.path.rpartition('.')[2]}"
+
+    @property
+    def line(self) -> str:
+        """For a model."""
+        facts = [f"{self.overview[name]:g} {name}" for name in ("bars", "notes", "seconds") if name in self.overview]
+        facts += [f"{self.stem} stem"] * bool(self.stem) + [f"from {self.parent}"] * bool(self.parent)
+        return f'{self.ref} "{self.name}": {", ".join([self.kind, *facts])}'
 
     @property
     def card(self) -> Json:

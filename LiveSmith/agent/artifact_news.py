@@ -1,0 +1,64 @@
+"""What a message tells the model about artifacts: the source that the user chose, and those saved without it."""
+
+import re
+from functools import partial
+
+from ..host.crunch import crunch, paced
+from ..host.tasks import breathe
+from ..models.messages import ToolResults, UserMessage
+from ..music.score import MOST_NOTES
+from ..music.smf import describe_midi, reading
+from ..music.smf.description import BUDGET
+from ..store.works import Version
+from .artifacts import Artifacts
+from .conversation import Conversation
+from .outgoing import Outgoing, enclosure
+from .saving import open_score
+
+MOST_NEWS = 12
+_EXACT = re.compile(r"\ba[0-9]+\.[vs][0-9]+\b")
+
+
+@enclosure
+async def add_artifacts(conversation: Conversation, outgoing: Outgoing) -> None:
+    artifacts = conversation.part(Artifacts)
+    saved = (await artifacts.catalogue()).saved
+    if outgoing.steering or not saved:
+        return
+    source = await artifacts.get(artifacts.chosen) if artifacts.chosen else None
+    known = await _mentioned(conversation)
+    news = [each.line for each in list(saved.values())[-MOST_NEWS:] if each.ref not in known and each is not source]
+    if news:
+        outgoing.before.append(_block("artifacts", "\n".join(news)))
+    if source:
+        outgoing.before.append(_block("source", await _about(conversation, source)))
+        outgoing.shown |= {"source": source.ref, "artifacts": [source.card | {"is_source": True}]}
+        outgoing.when_taken.append(partial(artifacts.choose, ""))
+
+
+def _block(tag: str, text: str) -> str:
+    body = text.replace(f"</{tag}", f"< /{tag}")
+    return f"<{tag}>\n{body}\n</{tag}>"
+
+
+async def _mentioned(conversation: Conversation) -> set[str]:
+    found: set[str] = set()
+    for message in list(conversation.messages):
+        texts = [each.text for each in message.results] if isinstance(message, ToolResults) else []
+        for text in [message.text] if isinstance(message, UserMessage) else texts:
+            found.update(_EXACT.findall(text))
+        await breathe()
+    return found
+
+
+async def _about(conversation: Conversation, source: Version) -> str:
+    if source.kind != "midi":
+        return f"The user works from {source.line}"
+    midi = await paced(reading(await conversation.shop.files.read(source.path)))
+    notes = await crunch(partial(describe_midi, midi, source.ref), midi.count * 3)
+    if (await conversation.part(Artifacts).details(source)).get("pads") and midi.count <= MOST_NOTES:
+        # The description would call a kit's own pads by General MIDI's names.
+        score, _ = await open_score(conversation, source.ref, source.file)
+        text = await crunch(score.text, midi.count * 3)
+        notes = text if len(text) <= BUDGET else notes
+    return f"The user works from {source.line}. save_artifact makes its next version.\n{notes}"
