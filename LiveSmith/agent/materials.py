@@ -8,6 +8,7 @@ from ..store.files import StoredFile
 from ..store.works import REF
 from ..workshop import Refusal
 from .artifacts import Artifacts
+from .attachments import Attachments
 from .conversation import Conversation
 
 _ATTACHMENT = re.compile(r"f[1-9][0-9]{0,5}", re.IGNORECASE)
@@ -31,8 +32,12 @@ def is_ref(text: str) -> bool:
 
 async def material(conversation: Conversation, ref: str, kind: str = "") -> Material:
     """`ref` is such as f1, a1, a1.v2 or a1.s1. With `kind`, a file of any other is refused."""
-    version = await conversation.part(Artifacts).get(ref)
-    found = Material(version.ref, version.file_name, version.kind, version.file)
+    if _ATTACHMENT.fullmatch(ref.strip()):
+        attached = await conversation.part(Attachments).get(ref.strip().lower())
+        found = Material(attached.id, attached.name, attached.kind, attached.file)
+    else:
+        version = await conversation.part(Artifacts).get(ref)
+        found = Material(version.ref, version.file_name, version.kind, version.file)
     if kind and found.kind != kind:
         raise Refusal(f"{found.ref} ({quote(found.name)}) is of the kind {found.kind}, and this needs {kind}.")
     return found

@@ -96,7 +96,7 @@ def _overview(midi: Midi) -> Json:
         for at in range(0, part.count, stride)
     ]
     low, high = min(notes, default=(0,))[0], max(notes, default=(0,))[0]
-    columns, scale = bytearray(SKETCH_STEPS), SKETCH_STEPS / max([midi.length, *(end for *_, end in notes)] + [1])
+    columns, scale = bytearray(SKETCH_STEPS), SKETCH_STEPS / max([1, midi.length, *(end for *_, end in notes)])
     for pitch, start, end in notes:
         row = (pitch - low) * SKETCH_ROWS // (high - low + 1) if high > low else SKETCH_ROWS // 2
         for step in range(int(start * scale), max(int(start * scale) + 1, int(end * scale))):

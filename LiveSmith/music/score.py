@@ -188,7 +188,9 @@ def _fitted(score: Score, voices: list[Voice], cut: bool) -> Score:
     if cut:
         return replace(score, voices=[replace(voice, notes=cropped(voice.notes, score.beats)) for voice in voices])
     end = max((note.end for voice in voices for note in voice.notes), default=0)
-    return replace(score, voices=voices, beats=score.beats if end < score.beats + EPSILON else whole_bars(end, score.meter))
+    return replace(
+        score, voices=voices, beats=score.beats if end < score.beats + EPSILON else whole_bars(end, score.meter)
+    )
 
 
 def cropped(notes: Sequence[Note], end: float) -> list[Note]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from ...edits.arguments import Text
 from ...host.crunch import crunch
-from ...liveset.address import find_all, parse_range
+from ...liveset.address import find_all, parse_bars
 from ...liveset.capture import capture
 from ...liveset.clips import pad_names
 from ...liveset.names import fold
@@ -108,6 +108,4 @@ class SaveArtifact:
             return EVERYTHING
         if word in ("none", "false"):
             return 0, 0
-        ruler = Node(Kind.SONG, None)
-        ruler.planned |= {"signature_numerator": score.meter[0], "signature_denominator": score.meter[1]}
-        return parse_range(word, ruler)
+        return parse_bars(word, score.meter)
