@@ -1,35 +1,61 @@
+import { button, iconButton } from "./controls.js";
 import { assign, fill, h } from "./dom.js";
 import { icon } from "./icons.js";
-import { live, on } from "./live.js";
+import { commandHere, live, on } from "./live.js";
+import { go } from "./navigation.js";
 import { words } from "./strings.js";
 
-/** What is selected in Live, which is what "this" means in a request. */
+const say = words.context;
+const details = () => go("context", { section: "pin" });
+
+/** What "this" means in a request: what is selected in Live, or what the conversation is pinned to. */
 export class ContextStrip extends HTMLElement {
+  #text = button("subject", details);
+  #pin = iconButton("pin", say.pinVerb, () => this.#toggle());
+
   constructor() {
     super();
-    assign(this, { role: "group", "aria-label": words.context.label });
+    fill(assign(this, { role: "group", "aria-label": say.label }), this.#text, this.#pin);
     on("change", () => this.#draw());
     this.#draw();
+  }
+
+  /** The displayed clip if there is one, or else the track. */
+  get #choice() {
+    const choices = live.state?.context?.choices ?? [];
+    return choices.find(({ kind }) => kind === "clip") ?? choices[0];
+  }
+
+  #toggle() {
+    const change = live.state?.context?.pin ? commandHere("unpin") : commandHere("pin", { kind: this.#choice?.kind });
+    // The panel has room to say why it cannot be done.
+    change.catch(details);
   }
 
   #draw() {
     const online = live.link === "online";
     const context = online ? live.state?.context : null;
-    const name = context?.track || (online ? words.context.nothing : words.name);
-    this.style.setProperty("--track", context?.color ?? "var(--faint)");
+    const [pin, choice] = [context?.pin, this.#choice];
+    const name = pin?.name || context?.track || (online ? say.nothing : words.name);
+    const detail = pin ? (pin.gone ? say.gone : say.pinned(say.kinds[pin.kind])) : context?.detail;
+    this.style.setProperty("--track", (pin ?? context)?.color ?? "var(--faint)");
+    this.toggleAttribute("data-gone", Boolean(pin?.gone));
+    const label = pin ? say.unpinNamed(pin.name) : choice && say.pin(say.kinds[choice.kind], choice.name);
+    const hidden = !context || !label || Boolean(live.state?.conversation.client);
+    assign(this.#pin, { hidden, "aria-label": label, title: label, "data-pinned": Boolean(pin) });
     fill(
-      this,
+      assign(this.#text, { inert: !context }),
       h("strong", { title: name }, name),
       context &&
         h(
-          "p",
-          {},
-          context.detail && h("span", { class: "detail", title: context.detail }, context.detail),
+          "span",
+          { class: "facts" },
+          detail && h("span", { class: "detail", title: detail }, detail),
           h(
             "span",
             { class: "transport" },
-            context.playing && icon("play", words.context.playing),
-            `${words.context.tempo(context.tempo)} · ${context.meter}`,
+            context.playing && icon("play", say.playing),
+            `${say.tempo(context.tempo)} · ${context.meter}`,
           ),
         ),
     );

@@ -17,11 +17,12 @@ export const live = {
   state: null,
 };
 
-/** @typedef {{change: undefined, conversation: State, item: Item, news: News}} Events */
+/** @typedef {{change: undefined, conversation: State, items: State, item: Item, news: News}} Events */
 const events = new EventTarget();
 
 /**
- * `change` is anything but an item; `conversation` replaces all items; `item` adds or alters one; `news` is
+ * `change` is anything but an item; `conversation` replaces all items; `items` adds or removes several;
+ * `item` adds or alters one; `news` is
  * no part of the state.
  * @template {keyof Events} Name
  * @param {Name} name
@@ -72,6 +73,16 @@ export async function post(name, body, read) {
     refusal = (await response.json()).error;
   } catch {}
   throw new Error(refusal);
+}
+
+/** Fetches the page of items before those that the window has. */
+export async function loadEarlier() {
+  const { state } = live;
+  const before = state?.items[0]?.id;
+  const page = await commandHere("conversation/items", { before });
+  if (!state || state !== live.state || state.items[0]?.id !== before) return;
+  Object.assign(state, { earlier: page.earlier, items: [...page.items, ...state.items] });
+  emit("items", state);
 }
 
 /** Signs in, then follows the product for as long as the page is open. */
@@ -141,8 +152,13 @@ function receive(update) {
     emit("news", update);
   } else if (state && update.type === "item") {
     const index = state.items.findIndex((item) => item.id === update.item.id);
+    // One from further back than this window has loaded comes with its page, if that is ever asked for.
+    if (index < 0 && !update.new) return;
     state.items[index < 0 ? state.items.length : index] = update.item;
     emit("item", update.item);
+  } else if (state && update.type === "drop") {
+    state.items = state.items.filter(({ id }) => !update.ids.includes(id));
+    emit("items", state);
   } else if (state && update.type === "blocks") {
     const item = state.items.find(({ id }) => id === update.id);
     if (!item || !("html" in item)) return;

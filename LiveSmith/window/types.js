@@ -10,24 +10,31 @@
  * @property {Conversation} conversation
  * @property {string[]} notices
  * @property {{id: string, plan: string, conversation: string, title: string}[]} waiting plans, in any conversation
- * @property {Item[]} items
+ * @property {string[]} working the conversations at work out of sight
+ * @property {{offer: {count: number, name: string, path: string} | null, elsewhere: string}} belonging
+ * @property {FollowUp[]} queue
+ * @property {Item[]} items the latest ones
+ * @property {boolean} earlier whether there are more before them
  *
  * @typedef {{open_at_start: boolean, theme: string, language: string, follow_up: string, shortcuts: string[],
  *   meter: boolean, mcp: boolean}} Settings
- * @typedef {{track: string, color: string | null, detail: string, tempo: number, meter: string, playing: boolean}} Context
+ * @typedef {{track: string, color: string | null, detail: string, tempo: number, meter: string, playing: boolean,
+ *   pin: Pin | null, choices: {kind: string, name: string}[]}} Context
+ * @typedef {{kind: string, name: string, gone: boolean, place: string, color: string | null}} Pin
+ * @typedef {{id: string, turn: "steer" | "queue" | "paused", text: string, files?: {name: string}[]}} FollowUp
  * @typedef {{name: string, protocol: string, base_url: string}} Provider
  * @typedef {Provider & {model: string, has_key: boolean, small?: boolean}} Profile
  * @typedef {Provider & {id: string, key_prefix: string, key_url: string, needs_key: boolean}} Preset
  * @typedef {Provider & {models: string[]}} LocalServer
  * @typedef {{input: number, cached: number, output: number, calls: number}} Usage
- * @typedef {{id: string, title: string, client: string, scopes: string[], approval: string, busy: boolean, status: string, usage: Usage}} Conversation
+ * @typedef {{id: string, title: string, saved: boolean, client: string, scopes: string[], approval: string, busy: boolean, status: string, usage: Usage}} Conversation
  */
 
 /**
- * @typedef {{id: string, kind: "user", text: string}} UserItem
+ * @typedef {{id: string, kind: "user", text: string, steered?: boolean}} UserItem
  * @typedef {{id: string, kind: "assistant", text: string, html: string[], streaming: boolean}} AssistantItem
  * @typedef {{id: string, kind: "thinking", html: string[], streaming: boolean}} ThinkingItem
- * @typedef {{id: string, kind: "tool", title: string, state: "running" | "done" | "failed", text: string}} ToolItem
+ * @typedef {{id: string, kind: "tool", title: string, state: "running" | "done" | "failed", text: string, checkpoint?: boolean}} ToolItem
  * @typedef {{id: string, kind: "notice", level: "info" | "error", text: string, retry: boolean, draft: string | null}} NoticeItem
  * @typedef {{id: string, kind: "card"}} CardItem it holds only extras
  * @typedef {CardItem | UserItem | AssistantItem | ThinkingItem | ToolItem | NoticeItem | Plan} Item
@@ -36,7 +43,8 @@
  * @typedef {{type: "state"} & State
  *   | News
  *   | {type: "patch"} & Partial<State>
- *   | {type: "item", item: Item}
+ *   | {type: "item", item: Item, new: boolean}
+ *   | {type: "drop", ids: string[]}
  *   | {type: "blocks", id: string, from: number, html: string[]}} Update
  */
 

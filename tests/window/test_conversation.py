@@ -21,7 +21,7 @@ def test_a_reply_streams_as_markdown_after_its_thinking_and_tools(window, provid
     provider.release()
     expect(window.log.get_by_role("cell", name="2")).to_have_css("text-align", "right")
     expect(window.page.get_by_role("status").filter(has_text="come late")).to_be_attached()
-    expect(window.text("2.5K tokens")).to_be_visible()
+    expect(window.text("1.5K tokens")).to_be_visible()
 
     for summary, hidden in ("Thinking", "Which key?"), ("Look at Bass", "Round Bass"):
         expect(window.text(hidden)).to_have_count(0)
@@ -34,8 +34,7 @@ def test_escape_and_the_button_stop_a_reply_and_what_was_typed_meanwhile_stays(w
     for turn, stop in enumerate((lambda: window.keyboard.press("Escape"), window.button("Stop").click), 1):
         window.ask()
         expect(window.log.get_by_text("The first words")).to_have_count(turn)
-        window.ask("And another thing")
-        expect(window.alert).to_contain_text("still working")
+        window.composer.fill("And another thing")
         stop()
         window.expect_idle()
         expect(window.composer).to_have_value("And another thing")

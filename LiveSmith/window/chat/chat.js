@@ -12,10 +12,10 @@ export class Chat extends HTMLElement {
 
   constructor() {
     super();
-    fill(this, new Transcript(this.#welcome(), (notice) => this.#composer.retry(notice.draft)), this.#composer);
+    fill(this, new Transcript(this.#welcome(), this.#composer), this.#composer);
     on("item", (item) => {
       const latest = item === live.state?.items.at(-1);
-      if (latest && item.kind === "notice" && item.draft) this.#composer.restore(item.draft);
+      if (latest && item.kind === "notice" && item.draft) this.#composer.restore(item);
     });
     on("conversation", ({ conversation }) => this.toggleAttribute("data-client", conversation.client !== ""));
     this.addEventListener("plan-answered", () => this.focus());

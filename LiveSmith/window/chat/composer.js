@@ -1,12 +1,18 @@
-import { Attempt, iconButton } from "../controls.js";
+import { Attempt, confirmed, iconButton } from "../controls.js";
 import { assign, fill, h, setText } from "../dom.js";
-import { command, live, on } from "../live.js";
+import { command, commandHere, live, on } from "../live.js";
 import { words } from "../strings.js";
+import { belonging } from "./belonging.js";
 import { draftIsReady, onDraft } from "./draft.js";
 import { fittings } from "./fittings.js";
+import { KeptDraft } from "./kept-draft.js";
 import { approvalMenu, scopeMenu } from "./permissions.js";
+import { queue } from "./queue.js";
+import { slashHints } from "./slash.js";
 
-const DRAFT = "draft";
+/** @import { NoticeItem } from "../types.js" */
+
+const REPLACES = "draft-replaces";
 // Safari ends a composition before the Enter that confirms it, and marks that key only with this code.
 const IME_KEY_CODE = 229;
 
@@ -24,6 +30,14 @@ export class Composer extends HTMLElement {
   #send = iconButton("send", words.composer.send, () => this.#submit());
   #stop = iconButton("stop", words.composer.stop, () => this.stop());
   #clientNote = h("p", { class: "hint client-note" });
+  #kept = new KeptDraft((text) => this.#show(text));
+  #slash = slashHints(this.#text, (text) => this.#write(text));
+  #resending = h(
+    "div",
+    { class: "resending", hidden: true },
+    h("span", {}, words.composer.resending),
+    iconButton("close", words.composer.keepFailed, () => this.#aim("")),
+  );
   #warmed = false;
 
   constructor() {
@@ -31,16 +45,33 @@ export class Composer extends HTMLElement {
     this.#send.classList.add("primary");
     assign(this.#stop, { title: words.composer.stopHint, "aria-keyshortcuts": "Escape" }).classList.add("solid");
     /** @param {object} settings */
-    const save = (settings) => this.#attempt.run(() => command("conversation/settings", settings));
+    const save = (settings) => this.#attempt.run(() => commandHere("conversation/settings", settings));
     const { above, enclosed, leading, below } = fittings(this.#text, this.#attempt);
     const menus = [approvalMenu(save), scopeMenu(save)];
-    const controls = h("div", { class: "controls" }, ...leading, ...menus, this.#send, this.#stop);
+    const controls = h(
+      "div",
+      { class: "controls" },
+      ...leading,
+      ...menus,
+      h("div", { class: "ending" }, this.#send, this.#stop),
+    );
     const writing = h("div", { class: "grow" }, this.#sizer, this.#text);
-    const box = h("div", { class: "box" }, ...enclosed, writing, this.#clientNote, controls);
-    fill(this, h("div", { class: "column" }, this.#attempt, ...above, box, h("div", { class: "meter" }, ...below)));
+    const box = h("div", { class: "box" }, this.#resending, ...enclosed, writing, this.#clientNote, controls);
+    const notes = [
+      this.#attempt,
+      belonging(this.#attempt),
+      queue(this.#attempt, () => this.focus()),
+      this.#slash.element,
+    ];
+    fill(this, h("div", { class: "column" }, ...notes, ...above, box, h("div", { class: "meter" }, ...below)));
     onDraft((text) => this.suggest(text));
-    this.#write(localStorage.getItem(DRAFT) ?? "");
+    this.#show(this.#kept.text);
+    on("conversation", (state) => {
+      this.#attempt.say("");
+      this.#kept.follow(state);
+    });
     on("change", () => this.#draw());
+    on("item", () => this.#drawButtons());
   }
 
   focus() {
@@ -55,39 +86,68 @@ export class Composer extends HTMLElement {
     this.#typed();
   }
 
-  /** @param {string} text of a request that failed */
-  restore(text) {
-    if (!this.#text.value.trim()) this.#write(text);
+  /** @param {NoticeItem} notice of a request that failed */
+  restore({ id, draft }) {
+    if (!draft || (this.#text.value.trim() && this.#text.value.trim() !== draft)) return;
+    this.#write(draft);
+    this.#aim(id);
   }
 
-  /** @param {string | null} restored */
-  async retry(restored) {
-    // Cleared first, because the next failure may restore it before the command has answered.
-    if (this.#text.value === restored) this.#write("");
+  /**
+   * @param {string} text of an earlier message
+   * @param {string} replaces the notice of its failure
+   */
+  async reuse(text, replaces = "") {
+    const own = this.#text.value.trim();
+    const { replaceQuestion, replaceDetail, replace } = words.composer;
+    const editingIt = replaces !== "" && replaces === this.#replaces;
+    if (own && own !== text && !editingIt && !(await confirmed(replaceQuestion, replaceDetail, replace))) return;
+    if (!own || !editingIt) this.#write(text);
+    this.#aim(replaces);
     this.focus();
-    if (!(await this.#attempt.run(() => command("retry"))) && restored) this.restore(restored);
+  }
+
+  /** @param {NoticeItem} notice */
+  async retry(notice) {
+    // Cleared first, because the next failure may restore it before the command has answered.
+    if (this.#text.value === notice.draft) this.#write("");
+    this.focus();
+    if (!(await this.#attempt.run(() => commandHere("retry")))) this.restore(notice);
   }
 
   stop() {
-    if (live.state?.conversation.busy) this.#attempt.run(() => command("stop"));
+    if (live.state?.conversation.busy) this.#attempt.run(() => commandHere("stop"));
+  }
+
+  /** The notice of the failed request that the draft corrects, for as long as nothing else has happened. */
+  get #replaces() {
+    const id = sessionStorage.getItem(REPLACES);
+    return id && id === live.state?.items.at(-1)?.id ? id : "";
+  }
+
+  /** @param {string} notice */
+  #aim(notice) {
+    sessionStorage.setItem(REPLACES, notice);
+    this.#drawButtons();
   }
 
   /** @param {string} text */
   #write(text) {
-    this.#text.value = text;
-    this.#keep();
+    this.#kept.text = text;
+    this.#show(text);
   }
 
-  #keep() {
-    const text = this.#text.value;
+  /** @param {string} text */
+  #show(text) {
+    if (this.#text.value !== text) this.#text.value = text;
     this.#sizer.textContent = `${text}\n`;
-    assign(this.#send, { "aria-disabled": String(!text.trim()) });
-    localStorage.setItem(DRAFT, text);
+    this.#slash.draw();
+    this.#drawButtons();
   }
 
   #typed() {
     this.#attempt.say("");
-    this.#keep();
+    this.#write(this.#text.value);
     const drafting = this.#text.value !== "";
     // Only a head start for the connection: if it fails, sending says why.
     if (drafting && !this.#warmed && live.link === "online") command("typing").catch(() => {});
@@ -104,18 +164,15 @@ export class Composer extends HTMLElement {
   #submit() {
     const draft = this.#text.value;
     if (!draft.trim()) return;
+    const [conversation, replaces] = [live.state?.conversation.id ?? "", this.#replaces];
     const work = async () => {
-      const items = live.state?.items ?? [];
-      const before = items.length;
-      if (live.link === "online" && live.state?.conversation.busy) {
-        const pending = items.some((item) => item.kind === "plan" && item.state === "pending");
-        throw new Error(pending ? words.composer.pending : words.composer.busy);
-      }
+      const before = live.state?.items.at(-1);
       await draftIsReady();
-      await command("send", { text: draft.trim() });
-      // The text stays until it is saved. By then more may have been typed, or the request may have failed already.
-      const failed = items.slice(before).some((item) => item.kind === "notice" && item.draft);
-      if (!failed && this.#text.value.startsWith(draft)) this.#write(this.#text.value.slice(draft.length));
+      await command("send", { conversation, text: draft.trim(), replaces });
+      // The text stays until it is saved. By then the request may have failed already.
+      const last = live.state?.items.at(-1);
+      const failed = last?.id !== before?.id && last?.kind === "notice" && last.draft === draft.trim();
+      if (!failed) this.#kept.spend(conversation, draft);
       this.#warmed = false;
     };
     this.focus();
@@ -124,15 +181,28 @@ export class Composer extends HTMLElement {
 
   #draw() {
     if (!live.state) return;
-    const { conversation } = live.state;
-    const busy = conversation.busy && live.link === "online";
-    const reasonsToWait = [words.composer.busy, words.composer.pending, words.link.unreachable];
-    const waitIsOver = live.link === "online" && !busy;
-    if (waitIsOver && reasonsToWait.includes(this.#attempt.textContent ?? "")) this.#attempt.say("");
+    const { client } = live.state.conversation;
+    this.#kept.follow(live.state);
+    if (live.link === "online" && this.#attempt.textContent === words.link.unreachable) this.#attempt.say("");
+    setText(this.#clientNote, client && words.mcp.note(client));
+    this.#drawButtons();
+  }
+
+  #drawButtons() {
+    const busy = Boolean(live.state?.conversation.busy) && live.link === "online";
+    const [written, turn] = [this.#text.value.trim(), live.state?.settings.follow_up ?? "queue"];
+    const named = /^\/(steer|queue)\s/i.exec(written)?.[1].toLowerCase();
+    const label = busy ? words.composer.followUps[named ?? turn] : words.composer.send;
     if (!busy && document.activeElement === this.#stop) this.focus();
     this.#stop.hidden = !busy;
-    this.#send.hidden = busy;
-    setText(this.#clientNote, conversation.client && words.mcp.note(conversation.client));
+    assign(this.#send, {
+      hidden: busy && !written,
+      "aria-disabled": String(!written),
+      "aria-label": label,
+      title: label,
+    });
+    this.#text.placeholder = busy ? words.composer.placeholders[turn] : words.composer.placeholder;
+    this.#resending.hidden = !this.#replaces;
   }
 }
 customElements.define("smith-composer", Composer);

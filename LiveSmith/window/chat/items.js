@@ -1,6 +1,6 @@
 // One view for each kind of item. A view is made once and then updated, so focus and open details survive.
 
-import { button } from "../controls.js";
+import { button, iconButton } from "../controls.js";
 import { assign, fill, h, setText } from "../dom.js";
 import { icon } from "../icons.js";
 import { words } from "../strings.js";
@@ -13,6 +13,13 @@ import { PlanCard } from "./plan-card.js";
  * @template T
  * @typedef {{element: HTMLElement, update: (item: T) => void}} View
  */
+
+/**
+ * What an item's buttons ask of the composer.
+ * @typedef {{retry: (notice: NoticeItem) => unknown, reuse: (text: string, replaces?: string) => unknown}} Drafting
+ */
+
+const COPIED_MS = 1500;
 
 /** The only place where a string becomes markup: blocks that the product's Markdown renderer has made safe. */
 class Markdown extends HTMLElement {
@@ -30,16 +37,53 @@ class Markdown extends HTMLElement {
 }
 customElements.define("smith-markdown", Markdown);
 
-/** @returns {View<UserItem>} */
-function user() {
-  const element = h("p", { class: "user" });
-  return { element, update: (item) => setText(element, item.text) };
+/** @param {() => string} text */
+function copyButton(text) {
+  /** @type {(image: import("../icons.js").Icon, label: string) => void} */
+  const say = (image, label) => void fill(assign(control, { "aria-label": label, title: label }), icon(image));
+  const control = iconButton("copy", words.chat.copy, async () => {
+    await navigator.clipboard.writeText(text()).then(
+      () => say("check", words.chat.copied),
+      () => say("warning", words.chat.notCopied),
+    );
+    setTimeout(() => say("copy", words.chat.copy), COPIED_MS);
+  });
+  return control;
+}
+
+/**
+ * @param {Drafting} drafting
+ * @returns {View<UserItem>}
+ */
+function user(drafting) {
+  const text = h("p", { class: "user" });
+  const written = () => text.textContent ?? "";
+  const reuse = iconButton("edit", words.chat.useAsDraft, () => drafting.reuse(written()));
+  const bubble = h("div", { class: "bubble" }, h("div", { class: "actions" }, reuse, copyButton(written)), text);
+  const element = h("div", {}, bubble);
+  /** @param {UserItem} item */
+  const update = (item) => {
+    setText(text, item.text);
+    if (item.steered && !bubble.nextSibling) element.append(h("p", { class: "hint steered" }, words.chat.steered));
+  };
+  return { element, update };
 }
 
 /** @returns {View<AssistantItem>} */
 function assistant() {
-  const element = assign(new Markdown(), { class: "assistant" });
-  return { element, update: (item) => assign(element, { "aria-busy": String(item.streaming) }).show(item.html) };
+  let source = "";
+  const text = assign(new Markdown(), { class: "assistant" });
+  const copy = copyButton(() => source || (text.textContent ?? ""));
+  const actions = h("div", { class: "actions" }, copy);
+  const element = h("div", { class: "reply" }, text, actions);
+  /** @param {AssistantItem} item */
+  const update = (item) => {
+    source = item.text;
+    element.hidden = !item.html.length;
+    actions.hidden = item.streaming;
+    assign(text, { "aria-busy": String(item.streaming) }).show(item.html);
+  };
+  return { element, update };
 }
 
 /** @returns {View<ThinkingItem>} */
@@ -71,10 +115,10 @@ function tool() {
 }
 
 /**
- * @param {(notice: NoticeItem) => void} retry
+ * @param {Drafting} drafting
  * @returns {View<NoticeItem>}
  */
-function notice(retry) {
+function notice(drafting) {
   const element = h("div");
   /** @param {NoticeItem} item */
   const update = (item) =>
@@ -82,7 +126,13 @@ function notice(retry) {
       assign(element, { class: `notice ${item.level}` }),
       icon(item.level === "error" ? "warning" : "info"),
       h("p", {}, item.text),
-      item.retry && button("button retry", () => retry(item), words.chat.retry),
+      item.retry &&
+        h(
+          "div",
+          { class: "row retry" },
+          item.draft && button("button", () => drafting.reuse(item.draft ?? "", item.id), words.chat.resend),
+          button("button", () => drafting.retry(item), words.chat.retry),
+        ),
     );
   return { element, update };
 }
@@ -101,17 +151,18 @@ function card() {
 
 /**
  * @template {Item} T
- * @param {() => View<T>} make
- * @returns {() => View<T>}
+ * @param {(drafting: Drafting) => View<T>} make
+ * @returns {(drafting: Drafting) => View<T>}
  */
-const withExtras = (make) => () => {
-  const view = make();
+const withExtras = (make) => (drafting) => {
+  const view = make(drafting);
   const extras = new Extras();
   const element = h("div", { class: "item" }, view.element);
   /** @param {T} item */
   const update = (item) => {
     element.dataset.kind = item.kind;
     view.update(item);
+    element.hidden = Boolean(view.element.hidden) && !hasExtras(item);
     if (hasExtras(item) && !extras.show(item).parentNode) element.append(extras);
   };
   return { element, update };
@@ -121,7 +172,7 @@ const VIEWS = {
   card,
   user: withExtras(user),
   assistant: withExtras(assistant),
-  thinking,
+  thinking: withExtras(thinking),
   tool: withExtras(tool),
   notice,
   plan,
@@ -129,10 +180,10 @@ const VIEWS = {
 
 /**
  * @param {Item} item
- * @param {(notice: NoticeItem) => void} retry
+ * @param {Drafting} drafting
  */
-export function viewOf(item, retry) {
-  return /** @type {View<Item>} */ (VIEWS[item.kind](retry));
+export function viewOf(item, drafting) {
+  return /** @type {View<Item>} */ ((VIEWS[item.kind] ?? card)(drafting));
 }
 
 /**
@@ -143,5 +194,5 @@ export function viewOf(item, retry) {
 export function spoken(item, element) {
   if (item.kind === "plan") return `${item.title}: ${words.plan.states[item.state]}`;
   if (item.kind === "notice") return item.text;
-  return item.kind === "assistant" && !item.streaming ? element.textContent : null;
+  return item.kind === "assistant" && !item.streaming ? element.querySelector(".assistant")?.textContent : null;
 }

@@ -1,13 +1,25 @@
-import { iconButton } from "../controls.js";
+import { Attempt, iconButton } from "../controls.js";
 import { fill, h, setText } from "../dom.js";
 import { icon } from "../icons.js";
-import { live, on } from "../live.js";
+import { live, loadEarlier, on } from "../live.js";
 import { words } from "../strings.js";
+import { Folds } from "./folds.js";
 import { spoken, viewOf } from "./items.js";
 
-/** @import { Item, NoticeItem, State } from "../types.js" */
+/** @import { Item, State } from "../types.js" */
 
 const NEAR_END_PX = 24;
+const MOST_SOUGHT = 2000;
+const wishes = new EventTarget();
+
+/**
+ * Brings an item into view, once its conversation is on show.
+ * @param {string} conversation
+ * @param {string} item
+ */
+export function reveal(conversation, item) {
+  wishes.dispatchEvent(new CustomEvent("reveal", { detail: { conversation, item } }));
+}
 
 /** The conversation's items. It keeps the newest in view, unless the reader has scrolled away. */
 export class Transcript extends HTMLElement {
@@ -16,7 +28,12 @@ export class Transcript extends HTMLElement {
   #conversation = "";
   #following = true;
   #lastTop = 0;
-  #retry;
+  #drafting;
+  /** @type {{conversation: string, item: string} | null} */
+  #sought = null;
+  #folds = new Folds((id) => this.#views.get(id)?.element);
+  #attempt = new Attempt();
+  #earlier = this.#attempt.button("link earlier", loadEarlier, words.chat.earlier);
   // Streamed text would be read out again at every word, so finished items are announced apart.
   #log = h("div", { class: "log", role: "log", "aria-live": "off", "aria-label": words.chat.label });
   #announcer = h("p", { class: "unseen", role: "status" });
@@ -27,12 +44,13 @@ export class Transcript extends HTMLElement {
 
   /**
    * @param {HTMLElement} welcome shown while there are no items
-   * @param {(notice: NoticeItem) => void} retry
+   * @param {import("./items.js").Drafting} drafting
    */
-  constructor(welcome, retry) {
+  constructor(welcome, drafting) {
     super();
-    this.#retry = retry;
-    const column = h("div", { class: "column" }, this.#log, welcome, this.#activity);
+    this.#drafting = drafting;
+    this.#earlier.hidden = true;
+    const column = h("div", { class: "column" }, this.#attempt, this.#earlier, this.#log, welcome, this.#activity);
     this.#jump.hidden = true;
     fill(this, fill(this.#scroller, column), this.#jump, this.#announcer);
     const sizes = new ResizeObserver(() => (this.#following ? this.#follow() : this.#scrolled()));
@@ -44,12 +62,17 @@ export class Transcript extends HTMLElement {
     });
     this.addEventListener("plan-answered", () => this.#follow());
     on("conversation", (state) => this.#open(state));
+    on("items", (state) => this.#open(state));
+    wishes.addEventListener("reveal", (event) => {
+      this.#sought = /** @type {CustomEvent} */ (event).detail;
+      this.#seek();
+    });
     on("item", (item) => this.#arrive(item));
     on("change", () => this.#drawActivity());
   }
 
   /** @param {State} state */
-  #open({ conversation, items }) {
+  #open({ conversation, items, earlier }) {
     // After a reconnection the same views go on, with their ticks and what is unfolded.
     const same = conversation.id === this.#conversation;
     const kept = new Set(same ? items.map(({ id }) => id) : []);
@@ -59,15 +82,45 @@ export class Transcript extends HTMLElement {
       this.#views.delete(id);
     }
     this.#conversation = conversation.id;
-    for (const item of items) this.#draw(item);
+    const anchor = this.#log.querySelector(":scope > :not(.run, [hidden], [data-fold])");
+    const top = anchor?.getBoundingClientRect().top ?? 0;
+    /** @type {HTMLElement | null} */
+    let previous = null;
+    for (const item of items) {
+      const isNew = !this.#views.has(item.id);
+      const element = this.#draw(item);
+      if (isNew && previous) previous.after(element);
+      else if (isNew) this.#log.prepend(element);
+      previous = element;
+    }
+    this.#folds.draw(items);
+    this.#earlier.hidden = !earlier;
+    // Earlier items arrive above the reader, who stays on the same line.
+    if (anchor) this.#scroller.scrollTop += anchor.getBoundingClientRect().top - top;
     if (!same) this.#follow();
+    this.#seek();
+  }
+
+  #seek() {
+    if (this.#sought?.conversation !== this.#conversation || !live.state) return;
+    const element = this.#views.get(this.#sought.item)?.element;
+    if (!element && live.state.earlier && live.state.items.length < MOST_SOUGHT) {
+      this.#attempt.run(loadEarlier);
+      return;
+    }
+    this.#sought = null;
+    if (!element) return;
+    this.#log.querySelector(".found")?.classList.remove("found");
+    element.classList.add("found");
+    this.#following = false;
+    element.scrollIntoView({ block: "center" });
   }
 
   /** @param {Item} item */
   #draw(item) {
     let view = this.#views.get(item.id);
     if (!view) {
-      view = viewOf(item, this.#retry);
+      view = viewOf(item, this.#drafting);
       this.#views.set(item.id, view);
       this.#log.append(view.element);
     }
@@ -79,6 +132,7 @@ export class Transcript extends HTMLElement {
   #arrive(item) {
     const isNew = !this.#views.has(item.id);
     const element = this.#draw(item);
+    if (isNew || !("streaming" in item && item.streaming)) this.#folds.draw(live.state?.items ?? []);
     this.#drawActivity();
     const announcement = spoken(item, element);
     if (announcement) setText(this.#announcer, announcement);
@@ -111,6 +165,8 @@ export class Transcript extends HTMLElement {
     const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
     if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) this.#following = true;
     else if (scrollTop < this.#lastTop) this.#following = false;
+    const nearTop = scrollTop < this.#lastTop && scrollTop < clientHeight && !this.#following;
+    if (nearTop && !this.#earlier.hidden) this.#earlier.click();
     this.#lastTop = scrollTop;
     this.#jump.hidden = this.#following;
   }

@@ -6,6 +6,19 @@ export default {
     nothing: "Nothing selected",
     playing: "Playing",
     tempo: (/** @type {number} */ bpm) => `${Number(bpm.toFixed(2))} BPM`,
+    title: "Live object",
+    /** @type {Record<string, string>} */
+    kinds: { track: "Track", clip: "Clip", device: "Device", scene: "Scene" },
+    pinVerb: "Pin",
+    pin: (/** @type {string} */ kind, /** @type {string} */ name) => `Pin the ${kind.toLowerCase()} “${name}”`,
+    pinned: (/** @type {string} */ kind) => `Pinned ${kind.toLowerCase()}`,
+    unpin: "Unpin",
+    unpinNamed: (/** @type {string} */ name) => `Unpin “${name}”`,
+    gone: "Unavailable",
+    followsHint: "“This” means what you select in Live. Pin an object to keep the conversation on it.",
+    pinnedHint: "“This” means it, whatever you select in Live. A pin does not limit what can be changed.",
+    goneHint:
+      "It was deleted, or its Set was closed. Another of the same name is never taken for it, so select and pin it again.",
   },
 
   chat: {
@@ -22,6 +35,16 @@ export default {
     thinking: "Thinking",
     working: "Working",
     retry: "Retry",
+    resend: "Edit and resend",
+    earlier: "Show earlier messages",
+    steps: (/** @type {number} */ n) => count(n, "step"),
+    stepsFailed: (/** @type {number} */ n) => `${n} failed`,
+    plansApplied: (/** @type {number} */ n) => `${count(n, "plan")} applied`,
+    steered: "Sent during the reply",
+    copy: "Copy",
+    copied: "Copied",
+    notCopied: "The browser did not allow copying",
+    useAsDraft: "Use as draft",
     latest: "Jump to latest",
     tool: { running: "Running", done: "Done", failed: "Failed" },
   },
@@ -32,8 +55,41 @@ export default {
     send: "Send",
     stop: "Stop",
     stopHint: "Stop (Esc)",
-    busy: "Live Smith is still working. Wait for it, or press Stop.",
-    pending: "Apply or cancel the plan first.",
+    /** @type {Record<string, string>} */
+    placeholders: { queue: "Queue a follow-up", steer: "Steer this reply" },
+    /** @type {Record<string, string>} */
+    followUps: { queue: "Queue", steer: "Steer" },
+    replaceQuestion: "Replace your draft?",
+    replaceDetail: "What you have written and not sent will be lost.",
+    replace: "Replace",
+    resending: "This replaces the request that failed",
+    keepFailed: "Send as a new message instead",
+    commandsLabel: "Commands",
+    commands: {
+      steer: "Guide the reply under way",
+      queue: "Send when this reply has ended",
+      compact: "Summarise; add what to preserve",
+      clear: "Start a new conversation",
+    },
+  },
+
+  queue: {
+    label: "Waiting messages",
+    turns: { steer: "Steering", queue: "Queued", paused: "Paused" },
+    steer: "Steer with it now",
+    send: "Send it now",
+    edit: "Edit the waiting message",
+    text: "Text",
+    remove: "Remove the waiting message",
+  },
+
+  belonging: {
+    offer: (/** @type {number} */ n, /** @type {string} */ set) =>
+      `Carry ${count(n, "conversation")} over from “${set}” to this Set?`,
+    carry: "Carry over",
+    leave: "Leave there",
+    elsewhere: (/** @type {string} */ set) =>
+      `This conversation is from “${set}”. It goes on with the Set that is open.`,
   },
 
   approval: {
@@ -61,5 +117,28 @@ export default {
       structure: { name: "Structure", hint: "Tracks, scenes, locators and tempo" },
     },
   },
-  history: { title: "History", empty: "No conversations yet.", untitled: "Untitled", current: "Open now" },
+
+  history: {
+    title: "History",
+    empty: "No conversations yet.",
+    untitled: "Untitled",
+    unsaved: "Not started",
+    current: "Open now",
+    draft: "Draft",
+    search: "Search conversations",
+    nothingFound: "No conversation has those words.",
+    here: "This Set",
+    others: (/** @type {number} */ n) => `Other Sets (${n})`,
+    noSet: "Unsaved Set",
+    client: "Another app",
+    more: "Show more",
+    rename: (/** @type {string} */ title) => `Rename “${title}”`,
+    renaming: "Rename the conversation",
+    name: "Title",
+    export: (/** @type {string} */ title) => `Export “${title}” as Markdown`,
+    delete: (/** @type {string} */ title) => `Delete “${title}”`,
+    deleteQuestion: (/** @type {string} */ title) => `Delete “${title}”?`,
+    deleteDetail: "Its messages, attachments and artifacts go for good, and its work stops. The Set is not changed.",
+    deleteVerb: "Delete",
+  },
 };

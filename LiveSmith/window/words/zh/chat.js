@@ -1,1 +1,139 @@
-export { default } from "../en/chat.js";
+export default {
+  context: {
+    label: "Live 中的所选内容",
+    nothing: "未选择任何内容",
+    playing: "正在播放",
+    tempo: (/** @type {number} */ bpm) => `${Number(bpm.toFixed(2))} BPM`,
+    title: "Live 对象",
+    /** @type {Record<string, string>} */
+    kinds: { track: "轨道", clip: "片段", device: "设备", scene: "场景" },
+    pinVerb: "固定",
+    pin: (/** @type {string} */ kind, /** @type {string} */ name) => `固定${kind}“${name}”`,
+    pinned: (/** @type {string} */ kind) => `已固定的${kind}`,
+    unpin: "取消固定",
+    unpinNamed: (/** @type {string} */ name) => `取消固定“${name}”`,
+    gone: "已不可用",
+    followsHint: "“这个”指你在 Live 中选中的内容。固定一个对象后，对话就一直以它为准。",
+    pinnedHint: "无论在 Live 中选中什么，“这个”都指它。可修改的范围不受影响。",
+    goneHint: "它已被删除，或工程已重新打开。同名的对象不会被当作它，请重新选择并固定。",
+  },
+
+  chat: {
+    label: "对话",
+    new: "新对话",
+    welcome: "今天做点什么？",
+    welcomeHint: "在 Live 中选中轨道或片段，然后提问。",
+    examples: [
+      "在这条轨道上写四小节贝斯",
+      "来一段带反拍踩镲的 House 鼓点",
+      "把这条轨道调低 3 dB",
+      "这个工程的速度和结构是怎样的？",
+    ],
+    thinking: "思考",
+    working: "处理中",
+    retry: "重试",
+    resend: "修改后重发",
+    latest: "跳到最新",
+    earlier: "显示更早的消息",
+    tool: { running: "运行中", done: "完成", failed: "失败" },
+    steps: (/** @type {number} */ n) => `${n} 个步骤`,
+    stepsFailed: (/** @type {number} */ n) => `${n} 个失败`,
+    plansApplied: (/** @type {number} */ n) => `已应用 ${n} 个方案`,
+    steered: "回复途中发送",
+    copy: "复制",
+    copied: "已复制",
+    notCopied: "浏览器不允许复制",
+    useAsDraft: "用作草稿",
+  },
+
+  composer: {
+    label: "消息",
+    placeholder: "询问工程，或提出修改",
+    /** @type {Record<string, string>} */
+    placeholders: { queue: "写下一条，排队发送", steer: "引导当前回复" },
+    send: "发送",
+    /** @type {Record<string, string>} */
+    followUps: { queue: "排队", steer: "引导" },
+    stop: "停止",
+    stopHint: "停止（Esc）",
+    replaceQuestion: "替换当前草稿？",
+    replaceDetail: "已写下但尚未发送的内容将会丢失。",
+    replace: "替换",
+    resending: "发送后将取代失败的请求",
+    keepFailed: "改为发送新消息",
+    commandsLabel: "命令",
+    commands: {
+      steer: "引导正在进行的回复",
+      queue: "等当前回复结束后发送",
+      compact: "压缩对话，可注明要保留的内容",
+      clear: "开始新对话",
+    },
+  },
+
+  queue: {
+    label: "等待发送的消息",
+    turns: { steer: "引导", queue: "排队中", paused: "已暂停" },
+    steer: "立即用它引导",
+    send: "立即发送",
+    edit: "编辑等待中的消息",
+    text: "内容",
+    remove: "移除等待中的消息",
+  },
+
+  belonging: {
+    offer: (/** @type {number} */ n, /** @type {string} */ set) => `把“${set}”的 ${n} 个对话带到这个工程？`,
+    carry: "带过来",
+    leave: "留在原处",
+    elsewhere: (/** @type {string} */ set) => `此对话属于“${set}”。继续对话将针对当前打开的工程。`,
+  },
+
+  approval: {
+    label: "确认方式",
+    /** @type {Record<string, {name: string, hint: string}>} */
+    modes: {
+      manual: { name: "手动", hint: "每次修改前都询问" },
+      low_risk: { name: "低风险", hint: "编辑片段、删除或替换前询问" },
+      everything: { name: "全部接受", hint: "直接应用，删除也不询问" },
+    },
+  },
+
+  scope: {
+    label: "范围",
+    all: "全部",
+    allChosen: "全部范围",
+    some: (/** @type {number} */ n) => `${n} 个范围`,
+    readOnly: { name: "只读", hint: "只查看和回答，不做修改" },
+    /** @type {Record<string, {name: string, hint: string}>} */
+    kinds: {
+      midi: { name: "MIDI", hint: "MIDI 片段及其音符" },
+      audio: { name: "音频", hint: "音频片段与 Warp" },
+      devices: { name: "设备", hint: "乐器、效果器、机架与鼓垫" },
+      mixer: { name: "混音器", hint: "音量、声像、发送、静音、独奏与路由" },
+      structure: { name: "结构", hint: "轨道、场景、定位器与速度" },
+    },
+  },
+
+  history: {
+    title: "历史",
+    empty: "还没有对话。",
+    untitled: "未命名",
+    unsaved: "尚未开始",
+    current: "当前对话",
+    draft: "草稿",
+    search: "搜索对话",
+    nothingFound: "没有找到包含这些词的对话。",
+    here: "此工程",
+    others: (/** @type {number} */ n) => `其他工程（${n}）`,
+    noSet: "未保存的工程",
+    client: "其他应用",
+    more: "显示更多",
+    rename: (/** @type {string} */ title) => `重命名“${title}”`,
+    renaming: "重命名对话",
+    name: "标题",
+    export: (/** @type {string} */ title) => `将“${title}”导出为 Markdown`,
+    delete: (/** @type {string} */ title) => `删除“${title}”`,
+    deleteQuestion: (/** @type {string} */ title) => `删除“${title}”？`,
+    deleteDetail: "其中的消息、附件和作品将被永久删除，进行中的工作会停止。工程不受影响。",
+    deleteVerb: "删除",
+  },
+};
