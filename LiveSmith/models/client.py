@@ -225,9 +225,9 @@ async def _signed(profile: Profile, work: Callable[[Profile], Awaitable[T]]) -> 
     try:
         return await work(replace(profile, api_key=token))
     except ModelError as error:
-        if error.kind is not ErrorKind.SIGN_IN or (renewed := await profile.account.token(token)) == token:
+        if error.kind is not ErrorKind.SIGN_IN:
             raise
-    return await work(replace(profile, api_key=renewed))
+    return await work(replace(profile, api_key=await profile.account.token(token)))
 
 
 async def _document(profile: Profile, response: Response) -> Json:

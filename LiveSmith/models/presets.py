@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 
@@ -135,6 +135,11 @@ PRESETS = (
     Preset("lmstudio", "LM Studio", Protocol.CHAT, "http://127.0.0.1:1234/v1", idle_limit=LOCAL_IDLE_LIMIT),
     Preset("llamacpp", "llama.cpp", Protocol.CHAT, "http://127.0.0.1:8080/v1", idle_limit=LOCAL_IDLE_LIMIT),
 )
+
+SIGN_INS = {
+    "chatgpt": replace(PRESETS[0], id="chatgpt", name="ChatGPT", quirks=Quirks(subscription=True), favourite=""),
+    "openrouter": next(preset for preset in PRESETS if preset.id == "openrouter"),
+}
 
 LOCAL_SERVERS = {preset.name: preset.base_url for preset in PRESETS if not preset.needs_key}
 """Where discovery usually looks, by name."""

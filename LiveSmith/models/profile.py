@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-import typing
 from dataclasses import dataclass, field, fields
 from urllib.parse import urlsplit
 
 from ..net.address import is_loopback, server_of
+from .account import SignedIn
 from .evidence import EFFORTS, FORMATS, LARGEST_COUNT, Evidence, Support
 from .messages import ErrorKind, Json, ModelError
-from .presets import CUSTOM, LOCAL_SERVERS, PRESETS, Preset, Protocol, Quirks
+from .presets import CUSTOM, LOCAL_SERVERS, PRESETS, SIGN_INS, Preset, Protocol, Quirks
 
 __all__ = ["LOCAL_SERVERS", "PRESETS", "Profile", "Protocol", "clean_url"]
 
@@ -19,13 +19,6 @@ LONGEST_FIELD = 4096
 _WRAPPING = " \t\r\n\u00a0\u200b\ufeff\"'`\u201c\u201d\u2018\u2019<>"
 _KEY_LABEL = re.compile(r"^((export +)?[A-Z_]+_KEY *=|(Authorization: *)?Bearer |x-api-key:)", re.IGNORECASE)
 _ENDPOINT = re.compile(r"(/chat/completions|/responses|/messages|/models|/api/chat|/api/generate)$")
-
-
-class Account(typing.Protocol):
-    """A sign-in that stands in for a key."""
-
-    async def token(self, refused: str = "") -> str:
-        """One that is fit to use, and other than `refused` if another can be had. Raises ModelError."""
 
 
 @dataclass(frozen=True)
@@ -52,10 +45,16 @@ class Profile:
     inputs: dict[str, bool] = field(default_factory=dict, hash=False)
     """The user's word on kinds of file, which outranks the provider's."""
     evidence: Evidence = field(default_factory=Evidence, repr=False)
-    account: Account | None = field(default=None, repr=False, compare=False)
+    sign_in: str = ""
+    """One of SIGN_INS, in place of a key."""
+    account: SignedIn | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        if self.api_key and not self.base_url.startswith("https://") and not is_loopback(self.base_url):
+        if (
+            (self.api_key or self.sign_in)
+            and not self.base_url.startswith("https://")
+            and not is_loopback(self.base_url)
+        ):
             raise invalid(
                 f"A key sent to {server_of(self.base_url)} over plain http could be read by others. "
                 "Use an https:// address, or leave the key empty."
@@ -82,15 +81,17 @@ class Profile:
         search: bool = False,
         inputs: dict[str, bool] | None = None,
         evidence: Json | None = None,
+        sign_in: str = "",
     ) -> Profile:
         """A profile from what someone pasted, or from `dump`. With no model it can only list models.
 
         `preset` names the service behind a gateway; otherwise the address decides.
         """
-        texts = (protocol, base_url, model, api_key, name, effort, max_tokens_field, preset, id)
+        texts = (protocol, base_url, model, api_key, name, effort, max_tokens_field, preset, id, sign_in)
         if not all(isinstance(text, str) and len(text) <= LONGEST_FIELD for text in texts):
             raise invalid(f"The address, model, key and name must be text of at most {LONGEST_FIELD} characters.")
         _one_of("protocol", protocol, tuple(Protocol))
+        _one_of("sign-in", sign_in or "chatgpt", tuple(SIGN_INS))
         _one_of("reasoning effort", effort or "none", EFFORTS)
         _one_of("output limit's field", max_tokens_field or "max_tokens", ("max_tokens", "max_completion_tokens"))
         counts = (max_output, window, threshold)
@@ -103,14 +104,16 @@ class Profile:
         if not (idle_limit is None or (type(idle_limit) in (int, float) and 0 < idle_limit <= 3600)):
             raise invalid("The idle limit must be above 0 and at most 3600 seconds.")
         url, known = _address(base_url, protocol)
-        service = next((each for each in PRESETS if each.id == preset), known)
-        key = _key(api_key)
-        if known.needs_key and not key:
+        service = SIGN_INS.get(sign_in) or next((each for each in PRESETS if each.id == preset), known)
+        key = "" if sign_in else _key(api_key)
+        if known.needs_key and not (key or sign_in):
             raise invalid(f"{known.name} needs an API key. Make one at {known.key_url} and paste it.")
         name = name.strip() or service.name or server_of(url)
         settings = (max_output, effort, max_tokens_field, idle_limit, service, id, window, threshold, bool(search))
         model = model.strip(_WRAPPING)
-        return cls(name, Protocol(protocol), url, model, key, bool(small), *settings, inputs, Evidence(evidence))
+        return cls(
+            name, Protocol(protocol), url, model, key, bool(small), *settings, inputs, Evidence(evidence), sign_in
+        )
 
     def dump(self) -> Json:
         """For storage, key included: `Profile.checked(**dumped)` reads it back."""

@@ -7,7 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
+from ..store.accounts import Accounts
 from ..workshop import Workshop
+from .account import SignedIn
 from .catalogue import Catalogue
 from .messages import Json, ModelError
 from .profile import Profile, clean_url, invalid
@@ -16,13 +18,17 @@ from .saved import SavedProfile
 MOST_PROFILES = 20
 
 
+def new_profile_id() -> str:
+    return os.urandom(8).hex()
+
+
 class Profiles:
     def __init__(self, shop: Workshop) -> None:
         self._shop = shop
         self._stored: list[Json] | None = None
         self._saved: dict[str, SavedProfile] = {}
-        self._listed: dict[tuple[str, str], Catalogue] = {}
-        """What each server last said about its models. Evidence comes from here, never from the window."""
+        self._listed: dict[tuple[str, ...], Catalogue] = {}
+        """What each server last said about its models."""
 
     @property
     def saved(self) -> dict[str, SavedProfile]:
@@ -42,8 +48,13 @@ class Profiles:
     def resolve(self, choice: Json) -> Profile | None:
         """`choice` is a conversation's: a Profile's id, a model and a reasoning level."""
         if saved := self.saved.get(str(choice.get("profile"))):
-            return saved.chosen(choice)
-        return next((saved.default for saved in self.saved.values()), None)
+            return self.with_account(saved.chosen(choice))
+        return next((self.with_account(saved.default) for saved in self.saved.values()), None)
+
+    def with_account(self, profile: Profile) -> Profile:
+        if not profile.sign_in:
+            return profile
+        return replace(profile, account=SignedIn(self._shop.part(Accounts), profile.id, profile.name))
 
     def required(self, choice: Json | None = None) -> Profile:
         if (profile := self.resolve(choice or {})) is None:
@@ -58,9 +69,12 @@ class Profiles:
     def draft(self, given: Json) -> SavedProfile:
         """With no id it stands for the Profile in use, and with an empty one for a new Profile.
 
-        With no key given, the saved one is used if the address is the same.
+        With no key given, the saved one is used if the address is the same. A sign-in's address cannot be changed.
         """
         given = {"id": next(iter(self.saved), "")} | given
+        if given.get("sign_in"):
+            signed = self.named(given["id"]).default
+            given |= {"protocol": signed.protocol, "base_url": signed.base_url, "sign_in": signed.sign_in}
         protocol = str(given.get("protocol", ""))
         url = clean_url(protocol, str(given.get("base_url", "")))
         before = self.saved.get(str(given["id"]))
@@ -69,23 +83,22 @@ class Profiles:
             given["api_key"] = before.default.api_key if before else ""
         draft = SavedProfile.read(given)
         known = {each.model: each.evidence for each in before.models} if before else {}
-        if listed := self._listed.get((protocol, url)):
+        if listed := self._listed.get(_server(draft.default)):
             known |= listed.evidence
         models = tuple(replace(each, evidence=known.get(each.model, each.evidence)) for each in draft.models)
         return SavedProfile(models[draft.models.index(draft.default)], models)
 
     def learn(self, profile: Profile, listed: Catalogue) -> None:
-        self._listed[profile.protocol, profile.base_url] = listed
+        self._listed[_server(profile)] = listed
 
-    async def save(self, given: Json) -> str:
+    async def keep(self, draft: SavedProfile) -> str:
         """It becomes the Profile in use. Returns its id."""
-        draft = self.draft(given)
         if not draft.default.model:
             raise invalid("Choose a model, or type its name.")
         for each in draft.models:
             if each.threshold and each.context_window and each.threshold >= each.context_window:
                 raise invalid(f"{each.model} must compact below its context window of {each.context_window:,} tokens.")
-        profile_id = draft.default.id or os.urandom(8).hex()
+        profile_id = draft.default.id or new_profile_id()
         others = self._others(profile_id)
         if len(others) >= MOST_PROFILES:
             raise invalid(f"There can be at most {MOST_PROFILES} Profiles. Remove one first.")
@@ -111,3 +124,8 @@ class Profiles:
         await self._shop.settings.change(profiles=entries)
         self._shop.changed()
         self._shop.tell("profiles")
+
+
+def _server(profile: Profile) -> tuple[str, ...]:
+    """OpenAI lists other models for a plan than for a key, at the same address."""
+    return profile.protocol, profile.base_url, profile.sign_in

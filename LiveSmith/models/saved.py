@@ -8,7 +8,17 @@ from .messages import Json
 from .profile import Profile, invalid
 
 MOST_MODELS = 50
-CONNECTION_FIELDS = ("id", "name", "protocol", "base_url", "api_key", "preset", "max_tokens_field", "idle_limit")
+CONNECTION_FIELDS = (
+    "id",
+    "name",
+    "protocol",
+    "base_url",
+    "api_key",
+    "sign_in",
+    "preset",
+    "max_tokens_field",
+    "idle_limit",
+)
 MODEL_FIELDS = ("model", "small", "max_output", "effort", "window", "threshold", "search", "inputs", "evidence")
 
 

@@ -5,18 +5,21 @@ first reply. Every event must pass its models strictly, and both clients must ha
 """
 
 import json
+from base64 import b64encode
 
 import anthropic
 import openai
 import pytest
+from anthropic.types import DocumentBlockParam, ImageBlockParam, WebSearchTool20250305Param
 from openai.lib.streaming.chat import ChatCompletionStreamState
-from openai.types.chat import ChatCompletionChunk
-from openai.types.responses import ResponseErrorEvent
-from pydantic import BaseModel
+from openai.types.chat import ChatCompletionChunk, ChatCompletionContentPartParam
+from openai.types.responses import ResponseErrorEvent, WebSearchToolParam
+from openai.types.responses.response_function_call_output_item_param import ResponseFunctionCallOutputItemParam
+from pydantic import BaseModel, TypeAdapter
 
-from LiveSmith.models.messages import ToolResult, ToolResults
+from LiveSmith.models.messages import Cited, ToolResult, ToolResults, UserMessage
 from tests.providers import Call, Reply
-from tests.providers.client import TOOLS, profile_of, request_of
+from tests.providers.client import TOOLS, media_of, profile_of, request_of
 
 SYSTEM = request_of().system
 MARK = {"cache_control": {"type": "ephemeral"}}
@@ -117,6 +120,99 @@ def test_our_requests_are_the_sdks_and_the_sdk_reads_the_replies_as_we_do(provid
     client.reply(profile_of(provider, protocol), "Go", first, ToolResults((ToolResult(first.calls[0].id, "Seen"),)))
     assert comparable(provider.requests) == comparable(theirs)
     assert (first.usage.input, first.usage.cached, first.usage.output) == usage == FIRST.usage
+
+
+def typed(kind, parts):
+    """The SDKs send whatever they are given, so each part is held to their type for it. That drops unknown keys."""
+    return [TypeAdapter(kind).validate_python(part, strict=True) for part in parts]
+
+
+def files_by_sdk(protocol, data):
+    image, pdf = f"data:image/png;base64,{data}", f"data:application/pdf;base64,{data}"
+    if protocol == "chat":
+        parts = [
+            {"type": "image_url", "image_url": {"url": image}},
+            {"type": "file", "file": {"filename": "b.pdf", "file_data": pdf}},
+            {"type": "input_audio", "input_audio": {"data": data, "format": "mp3"}},
+        ]
+        return typed(ChatCompletionContentPartParam, parts)
+    if protocol == "responses":
+        parts = [
+            {"type": "input_image", "image_url": image, "detail": "auto"},
+            {"type": "input_file", "filename": "b.pdf", "file_data": pdf},
+            {"type": "input_audio", "audio_url": f"data:audio/mpeg;base64,{data}"},
+        ]
+        return typed(ResponseFunctionCallOutputItemParam, parts)
+    parts = [
+        {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": data}},
+        {
+            "type": "document",
+            "source": {"type": "base64", "media_type": "application/pdf", "data": data},
+            "title": "b.pdf",
+        },
+    ]
+    return typed(ImageBlockParam | DocumentBlockParam, parts)
+
+
+def test_files_travel_as_the_sdk_sends_them(provider, client, sdk, protocol, tmp_path):
+    content = bytes(range(256)) * 4
+    parts = files_by_sdk(protocol, b64encode(content).decode())
+    said = {"type": "input_text" if protocol == "responses" else "text", "text": "Go"}
+    messages = [{"role": "user", "content": [*parts, said | (MARK if protocol == "anthropic" else {})]}]
+    fixed = {"model": provider.model, "stream": True}
+    provider.script("Seen", "Seen")
+    if protocol == "chat":
+        list(sdk.chat.completions.create(messages=messages, stream_options={"include_usage": True}, **fixed))
+    elif protocol == "responses":
+        fixed |= {"include": ["reasoning.encrypted_content"], "prompt_cache_key": "conversation-1", "store": False}
+        list(sdk.responses.create(input=messages, **fixed))
+    else:
+        list(sdk.messages.create(messages=messages, max_tokens=32_000, **fixed))
+    media = tuple(media_of(tmp_path, name, content) for name in ("a.png", "b.pdf", "c.mp3")[: len(parts)])
+    client.reply(profile_of(provider, protocol, inputs={"audio": True}), UserMessage("Go", media), system="", tools=())
+    theirs, ours = comparable(provider.requests)
+    assert ours == theirs
+
+
+@pytest.mark.parametrize("protocol", ["responses", "anthropic"])
+def test_a_search_is_asked_for_and_replayed_as_the_sdk_does_it(provider, client, sdk, protocol):
+    found = Reply("About 120.", search="dub techno tempo", pages=[("https://example.com/dub", "Dub")])
+    look = {"name": TOOLS[1].name, "description": TOOLS[1].description}
+    provider.reset([found, "Yes."])
+    if protocol == "responses":
+        tools = [look | {"type": "function", "parameters": TOOLS[1].schema, "strict": False}]
+        fixed = {"model": provider.model, "stream": True, "store": False, "prompt_cache_key": "conversation-1"}
+        fixed["tools"] = tools + typed(WebSearchToolParam, [{"type": "web_search"}])
+        fixed["include"] = ["reasoning.encrypted_content", "web_search_call.action.sources"]
+        items = [{"role": "user", "content": "Go"}]
+        output = list(strictly(sdk.responses.create(input=items, **fixed)))[-1].response.output
+        list(sdk.responses.create(input=[*items, *output, {"role": "user", "content": "Sure?"}], **fixed))
+        cited = output[-1].content[0].annotations
+    else:
+        search = typed(
+            WebSearchTool20250305Param, [{"type": "web_search_20250305", "name": "web_search", "max_uses": 5}]
+        )
+        fixed = {
+            "model": provider.model,
+            "max_tokens": 32_000,
+            "tools": [look | {"input_schema": TOOLS[1].schema}, *search],
+        }
+        first, second = (
+            {"role": "user", "content": [{"type": "text", "text": text, **MARK}]} for text in ("Go", "Sure?")
+        )
+        with sdk.messages.stream(messages=[first], **fixed) as stream:
+            content = stream.get_final_message().content
+        said = {"role": "assistant", "content": [block.to_dict(exclude_none=True) for block in content]}
+        list(sdk.messages.create(messages=[first, said, second], stream=True, **fixed))
+        cited = content[-1].citations
+    theirs = provider.requests
+    provider.reset([found, "Yes."])
+    profile, parts = profile_of(provider, protocol, search=True), {"system": "", "tools": TOOLS[1:]}
+    reply = client.reply(profile, "Go", **parts)
+    ours = [(event.page.url, event.page.title) for event in client.events if isinstance(event, Cited)]
+    client.reply(profile, "Go", reply, "Sure?", **parts)
+    assert comparable(provider.requests) == comparable(theirs)
+    assert ours == [(each.url, each.title) for each in cited] == found.pages
 
 
 def ask(sdk, protocol, model):

@@ -54,6 +54,10 @@ class Reply:
     """The whole answer, with `status` and `headers`. KEY in it becomes the key that was sent."""
     times: int = 1
     """Requests that get this reply. The client tries a passing failure four times."""
+    search: str = ""
+    """A query that the provider's own web search runs first."""
+    pages: list[tuple[str, str]] = field(default_factory=list)
+    """The address and title of what it finds, all of which the text cites. With none, the search fails."""
 
 
 @cache
@@ -74,8 +78,16 @@ def _certificate(name):
     return str(folder / f"{name}.pem")
 
 
+@cache
+def signing_key():
+    from cryptography.hazmat.primitives.asymmetric import rsa
+
+    return rsa.generate_private_key(65537, 2048)
+
+
 class Provider:
-    """`key=""` takes any key or none. `flavour` makes Chat Completions behave as gemini, deepseek or openrouter."""
+    """`key=""` takes any key or none. `flavour` makes Chat Completions behave as gemini, deepseek or openrouter,
+    and Responses as chatgpt."""
 
     def __init__(
         self, replies=(), *, tls=False, key="sk-test-4f9a2c7e1b8d", models=("fake-model",), flavour="", name="127.0.0.1"
@@ -88,6 +100,7 @@ class Provider:
         self._process = subprocess.Popen([sys.executable, "-E", "-S", str(server)], **pipes)
         self.port = self._ask("start", _certificate(name) if tls else "")
         self.base_url = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}/v1"
+        self.origin = self.base_url.removesuffix("/v1")
         self.reset(replies, models=models, flavour=flavour)
 
     def reset(self, replies=(), *, models=None, flavour=""):
@@ -98,6 +111,19 @@ class Provider:
     def script(self, *replies):
         """Add replies. A string is a reply with that text."""
         self._ask("script", [asdict(Reply(each) if isinstance(each, str) else each) for each in replies])
+
+    def serve(self, path, document):
+        """Answer a path of the server's own API."""
+        self._ask("serve", [path, document])
+
+    def sign_in(self, habit="", life=3600):
+        """Become the server for LIVESMITH_SIGN_IN_SERVER. `habit` is declines, free, withholds or replays."""
+        numbers = signing_key().private_numbers()
+        self._ask("sign_in", [self.origin, numbers.public_numbers.n, numbers.d, habit, life])
+
+    def expire(self, *kinds):
+        """End every "access" or "refresh" token that was issued."""
+        self._ask("expire", kinds)
 
     def release(self):
         """Let stalled replies go on."""
@@ -111,7 +137,7 @@ class Provider:
     @property
     def requests(self):
         """Those that asked a model for a reply."""
-        return [each for each in self.log if each["method"] == "POST"]
+        return [each for each in self.log if each["method"] == "POST" and not each["aside"]]
 
     @property
     def refusals(self):

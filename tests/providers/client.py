@@ -1,11 +1,13 @@
 """The product's client on a tick of its own, for tests that need no Set."""
 
 import sys
+from pathlib import Path
 
 import pytest
 
 from LiveSmith.models.client import Models
-from LiveSmith.models.messages import ModelError, Request, ToolSpec, UserMessage
+from LiveSmith.models.media import Source
+from LiveSmith.models.messages import Media, ModelError, Request, ToolSpec, UserMessage
 from LiveSmith.models.profile import Profile
 from LiveSmith.net.http import Http
 from tests.loop import Loop
@@ -27,11 +29,21 @@ def request_of(*messages, system="You help in Live.", tools=TOOLS):
     return Request(system, tools, history, "conversation-1")
 
 
+def media_of(folder, name, content=b"\xfb\xff some bytes"):
+    types = {".png": "image/png", ".pdf": "application/pdf", ".wav": "audio/wav", ".mp3": "audio/mpeg"}
+    (path := folder / name).write_bytes(content)
+    return Media(types[path.suffix], name, str(path), len(content))
+
+
+async def _find(paths):
+    return {path: Source(Path(path), Path(path).stat().st_size) for path in paths if Path(path).exists()}
+
+
 class Client(Loop):
     def __init__(self, transport="urllib3"):
         super().__init__()
         self.http = Http(self.workers)
-        self.models = Models(self.http, waits=(0.001, 0.002, 0.003))
+        self.models = Models(self.http, waits=(0.001, 0.002, 0.003), find=_find)
         self.events = []
         if transport == "curl":
             # Warming plain http makes no connection: it only has the transport chosen.

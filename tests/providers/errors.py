@@ -30,6 +30,8 @@ ERRORS = {
     "server": ((500, "server_error", "The server had an error."), (500, "api_error", "Internal server error")),
 }
 
+IMAGES = ("image/png", "image/jpeg", "image/webp")
+
 
 class Invalid(Exception):
     pass
@@ -55,6 +57,13 @@ def check_parameters(body, known):
         require(value is not None and value != [], f"'{name}' must be left out, not null or empty.")
     require(body.get("stream") is True, "This server only streams.")
     require(len(body.get("tools", ())) <= 128, "Too many tools.")
+
+
+def check_base64(text, *media_types):
+    """With media types, it is a data URL."""
+    head, _, data = text.rpartition(",")
+    require(head in [f"data:{each};base64" for each in media_types] if media_types else not head, "Invalid data URL.")
+    require(data and len(data) % 4 == 0 and re.fullmatch(r"[A-Za-z0-9+/]+={0,2}", data), "Invalid base64.")
 
 
 def check_name(name):

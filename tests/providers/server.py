@@ -9,12 +9,13 @@ import time
 from collections import defaultdict, deque
 from contextlib import suppress
 from itertools import count
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qs, parse_qsl, unquote, urlsplit
 
 import wire_anthropic
 import wire_chat
 import wire_responses
 from errors import Invalid, error, strict_json
+from issuer import Issuer
 
 WIRES = {"chat": wire_chat, "responses": wire_responses, "anthropic": wire_anthropic}
 PATHS = {"/v1/chat/completions": "chat", "/v1/responses": "responses", "/v1/messages": "anthropic"}
@@ -40,7 +41,7 @@ class Service:
         self.key, self.flavour = settings["key"], settings["flavour"]
         self.models = [{"id": each} if isinstance(each, str) else each for each in settings["models"]]
         self.replies, self.records, self.memory = deque(), [], defaultdict(dict)
-        self.numbers = count(1)
+        self.numbers, self.documents, self.issuer = count(1), {}, None
         self.released, self._accepted, self._open = threading.Event(), 0, set()
 
     def script(self, replies):
@@ -49,6 +50,16 @@ class Service:
                 if not isinstance(call["arguments"], str):
                     call["arguments"] = json.dumps(call["arguments"], ensure_ascii=False)
             self.replies.extend([reply] * reply["times"])
+
+    def serve(self, given):
+        self.documents[given[0]] = given[1]
+
+    def sign_in(self, given):
+        self.issuer = Issuer(*given)
+
+    def expire(self, kinds):
+        for kind in kinds:
+            getattr(self.issuer, kind).clear()
 
     def release(self, _):
         self.released.set()
@@ -90,14 +101,20 @@ class Exchange:
         self.key = self.headers.get("x-api-key", bearer) if self.protocol == "anthropic" else bearer
         self.model = ""
         self.record = {"method": method, "path": self.target, "protocol": self.protocol, "headers": self.headers}
-        self.record |= {"body": None, "connection": connection, "refusal": ""}
+        self.record |= {"body": None, "connection": connection, "refusal": "", "aside": self.path not in PATHS}
         with suppress(ValueError):
             self.record["body"] = strict_json(self.data.decode("utf-8"))
         service.records.append(self.record)
 
     def answer(self):
-        if self.service.key and self.key != self.service.key:
+        service, issuer = self.service, self.service.issuer
+        key = self.headers.get("x-goog-api-key") if self.path == "/v1beta/models" else self.key
+        if issuer and self.path in issuer.routes:
+            self.issue(issuer.routes[self.path])
+        elif service.key and key != service.key and not (issuer and key in issuer.access):
             self.fail("key")
+        elif self.path in service.documents:
+            self.send(200, json.dumps(service.documents[self.path]))
         elif self.record["method"] == "GET" and self.path.startswith("/v1/models"):
             self.list_models()
         elif self.record["method"] == "POST" and self.path in PATHS:
@@ -105,7 +122,22 @@ class Exchange:
         else:
             self.send(404, json.dumps({"error": {"message": "Invalid URL"}}))
 
+    def issue(self, route):
+        given = self.record["body"] or dict(parse_qsl(self.data.decode() or urlsplit(self.target).query))
+        self.record["body"] = dict(given)
+        try:
+            answer = route(given)
+        except (Invalid, KeyError) as invalid:
+            self.record["refusal"] = repr(invalid)
+            return self.send(400, json.dumps({"error": str(invalid)}))
+        return (
+            self.send(302, "", {"Location": answer}) if isinstance(answer, str) else self.send(200, json.dumps(answer))
+        )
+
     def list_models(self):
+        if self.service.flavour == "chatgpt":
+            models = [{"visibility": "list", **each} for each in self.service.models]
+            return self.send(200, json.dumps({"models": [{"slug": each.pop("id"), **each} for each in models]}))
         usual = {"object": "model", "created": 1, "owned_by": "test"}
         if self.protocol == "anthropic":
             usual = {"type": "model", "created_at": "2026-01-01T00:00:00Z", "display_name": "", "lifecycle": "active"}

@@ -3,7 +3,7 @@
 import json
 import re
 
-from errors import check_name, check_parameters, check_tool, pieces, require, sign
+from errors import IMAGES, check_base64, check_name, check_parameters, check_tool, pieces, require, sign
 
 KNOWN = "model max_tokens system messages tools stream thinking output_config"
 
@@ -13,7 +13,8 @@ def check(body, memory, flavour):
     require(body.get("max_tokens"), "max_tokens: Field required")
     require(1024 <= body.get("thinking", {}).get("budget_tokens", 1024) < max(body["max_tokens"], 1025), "Bad budget.")
     for tool in body.get("tools", ()):
-        check_tool(tool["name"], tool["input_schema"])
+        if tool.get("type") != "web_search_20250305":
+            check_tool(tool["name"], tool["input_schema"])
     messages = body["messages"]
     blocks = [block for message in messages for block in _blocks(message["content"])]
     marked = [each for each in (*blocks, *_blocks(body.get("system", []))) if "cache_control" in each]
@@ -51,6 +52,17 @@ def _check_block(block, prefix):
         require(isinstance(block["input"], dict), "tool_use.input: Input should be a valid dictionary")
     elif block["type"] == "tool_result":
         require(block["content"] or not block.get("is_error"), "content cannot be empty if is_error is true")
+        for inner in _blocks(block["content"] or []):
+            _check_block(inner, prefix)
+    elif block["type"] in ("image", "document"):
+        allowed = IMAGES if block["type"] == "image" else ("application/pdf",)
+        require(block["source"]["media_type"] in allowed, "source.media_type: Input should be one of those allowed")
+        check_base64(block["source"]["data"])
+    elif block["type"] == "web_search_tool_result":
+        found = block["content"] if isinstance(block["content"], list) else ()
+        require(all(each["encrypted_content"] == sign(each["url"]) for each in found), "Invalid encrypted_content.")
+    else:
+        require(block["type"] in ("server_tool_use", "redacted_thinking"), f"Unknown block {block['type']}.")
 
 
 def _blocks(content):
@@ -86,19 +98,28 @@ def _content(body, reply, number, memory):
     def deltas(kind, key, text):
         return [{"type": kind, key: each} for each in pieces(text, reply)]
 
+    def searched(query):
+        search = {"type": "server_tool_use", "id": f"srvtoolu_{number}", "name": "web_search", "input": {}}
+        results = [{"type": "web_search_result", "encrypted_content": sign(page["url"]), **page} for page in found]
+        failed = {"type": "web_search_tool_result_error", "error_code": "unavailable"}
+        yield search, deltas("input_json_delta", "partial_json", json.dumps({"query": query}))
+        yield {"type": "web_search_tool_result", "tool_use_id": search["id"], "content": results or failed}, []
+
+    found = [{"url": url, "title": title} for url, title in reply["pages"]]
     prefix, thought = _prefix(body, len(body["messages"])), []
     if thinking := reply["thinking"]:
         signature = sign(prefix, thinking)
         thought = [{"type": "thinking", "thinking": thinking, "signature": signature}]
         parts = [*deltas("thinking_delta", "thinking", thinking), {"type": "signature_delta", "signature": signature}]
         yield {"type": "thinking", "thinking": "", "signature": ""}, parts
+    if reply["search"]:
+        yield from searched(reply["search"])
     if reply["text"]:
-        yield {"type": "text", "text": ""}, deltas("text_delta", "text", reply["text"])
+        place = {"type": "web_search_result_location", "cited_text": "Quoted.", "encrypted_index": "x"}
+        cited = [{"type": "citations_delta", "citation": place | page} for page in found]
+        yield {"type": "text", "text": ""}, [*cited, *deltas("text_delta", "text", reply["text"])]
     if reply["stop"] == "pause":
-        search = {"type": "server_tool_use", "id": f"srvtoolu_{number}", "name": "web_search", "input": {}}
-        failed = {"type": "web_search_tool_result_error", "error_code": "unavailable"}
-        yield search, deltas("input_json_delta", "partial_json", json.dumps({"query": "dub techno"}))
-        yield {"type": "web_search_tool_result", "tool_use_id": search["id"], "content": failed}, []
+        yield from searched("dub techno")
     for index, call in enumerate(reply["calls"]):
         block = {"type": "tool_use", "id": f"toolu_{number}_{index}", "name": call["name"], "input": {}}
         memory[block["id"]] = prefix, thought

@@ -1,6 +1,16 @@
 """Chat Completions, plain or with a compatible server's habits."""
 
-from errors import check_arguments, check_name, check_parameters, check_tool, pieces, require, sign
+from errors import (
+    IMAGES,
+    check_arguments,
+    check_base64,
+    check_name,
+    check_parameters,
+    check_tool,
+    pieces,
+    require,
+    sign,
+)
 
 KNOWN = "model messages tools stream max_tokens max_completion_tokens reasoning_effort"
 UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
@@ -19,6 +29,9 @@ def check(body, memory, flavour):
         require(message.get("content") or calls, "A message needs content or tool_calls.")
         require(calls != [], "tool_calls must not be empty.")
         last = role
+        for part in message["content"] if isinstance(message.get("content"), list) else ():
+            require(part["type"] == "text" or role == "user", "Only a user message can hold files.")
+            _check_part(part)
         if role == "tool":
             require(message["tool_call_id"] in unanswered, "A tool message must answer a preceding call.")
             unanswered.remove(message["tool_call_id"])
@@ -33,6 +46,19 @@ def check(body, memory, flavour):
             _check_reasoning(message, memory.get(calls[0]["id"]), flavour)
     require(not unanswered, f"These tool_call_ids did not have response messages: {unanswered}")
     require(last in ("user", "tool"), "The last message must be the user's or a tool's.")
+
+
+def _check_part(part):
+    inner = part[part["type"]]
+    if part["type"] == "image_url":
+        check_base64(inner["url"], *IMAGES)
+    elif part["type"] == "file":
+        check_base64(inner["filename"] and inner["file_data"], "application/pdf")
+    elif part["type"] == "input_audio":
+        require(inner["format"] in ("wav", "mp3"), "Invalid audio format.")
+        check_base64(inner["data"])
+    else:
+        require(part["type"] == "text" and inner, "Invalid content part.")
 
 
 def _check_reasoning(message, issued, flavour):

@@ -1,6 +1,16 @@
 """OpenAI Responses, for a client that stores nothing."""
 
-from errors import check_arguments, check_name, check_parameters, check_tool, pieces, require, sign
+from errors import (
+    IMAGES,
+    check_arguments,
+    check_base64,
+    check_name,
+    check_parameters,
+    check_tool,
+    pieces,
+    require,
+    sign,
+)
 
 KNOWN = "model instructions input tools stream store include prompt_cache_key max_output_tokens reasoning"
 
@@ -9,7 +19,14 @@ def check(body, memory, flavour):
     check_parameters(body, KNOWN)
     require(body.get("store") is False, "Store must be set to false.")
     require(len(body.get("prompt_cache_key", "")) <= 64, "prompt_cache_key is too long.")
-    for tool in body.get("tools", ()):
+    tools = body.get("tools", [])
+    if flavour == "chatgpt":
+        require("max_output_tokens" not in body, "subscription_sharing_unsupported_capability")
+        require(all(each["type"] == "namespace" and each["description"] for each in tools), "Use a namespace.")
+        calls = [item for item in body["input"] if item.get("type") == "function_call"]
+        require(all(call["namespace"] == tools[0]["name"] for call in calls if tools), "Unknown namespace.")
+        tools = [tool for each in tools for tool in each["tools"]]
+    for tool in (each for each in tools if each != {"type": "web_search"}):
         require(tool["type"] == "function" and tool.get("strict") is False, "Invalid schema for a strict function.")
         check_tool(tool["name"], tool["parameters"])
     items, unanswered, called = body["input"], set(), set()
@@ -31,11 +48,24 @@ def check(body, memory, flavour):
             called.add(item["call_id"])
         elif kind == "function_call_output":
             require(item["call_id"] in unanswered, f"No tool call found for output {item['call_id']}.")
-            require(isinstance(item["output"], str), "An output must be text.")
+            _check_content(item["output"])
             unanswered.remove(item["call_id"])
-        else:
+        elif kind != "web_search_call":
             require(kind == "message" and item["role"] in ("user", "assistant") and item["content"], "Invalid item.")
+            _check_content(item["content"] if item["role"] == "user" else "")
     require(not unanswered, f"No tool output found for function call {unanswered}.")
+
+
+def _check_content(content):
+    for part in () if isinstance(content, str) else content:
+        if part["type"] == "input_image":
+            check_base64(part["image_url"], *IMAGES)
+        elif part["type"] == "input_file":
+            check_base64(part["filename"] and part["file_data"], "application/pdf")
+        elif part["type"] == "input_audio":
+            check_base64(part["audio_url"], "audio/wav", "audio/mpeg")
+        else:
+            require(part["type"] == "input_text" and part["text"], "Invalid content part.")
 
 
 def events(body, reply, number, memory, flavour):
@@ -76,8 +106,15 @@ def _items(body, reply, number):
         ]
         secret = sign(item["id"], body["model"])
         yield item | {"encrypted_content": secret}, {"summary": [], "encrypted_content": secret[:4]}, deltas
+    if query := reply["search"]:
+        sources = [{"type": "url", "url": url} for url, _ in reply["pages"]]
+        item = {"type": "web_search_call", "id": f"ws_{number}", "status": "completed" if sources else "failed"}
+        item["action"] = {"type": "search", "queries": [query], "sources": sources}
+        yield item, {"status": "in_progress", "action": {"type": "search"}}, [("web_search_call.searching", {})]
     if text := reply["text"]:
-        part = {"type": "output_text", "text": text, "annotations": []}
+        span = {"type": "url_citation", "start_index": 0, "end_index": len(text)}
+        cited = [span | {"url": url, "title": title} for url, title in reply["pages"]]
+        part = {"type": "output_text", "text": text, "annotations": cited}
         item = {"type": "message", "id": f"msg_{number}", "role": "assistant", "status": "completed", "content": [part]}
         deltas = [("content_part.added", {"content_index": 0, "part": part | {"text": ""}})]
         deltas += [
@@ -87,5 +124,6 @@ def _items(body, reply, number):
         yield item | {"phase": phase}, {"content": [], "status": "in_progress"}, deltas
     for index, call in enumerate(reply["calls"]):
         item = {"type": "function_call", "id": f"fc_{number}_{index}", "call_id": f"call_{number}_{index}", **call}
+        item |= {"namespace": tool["name"] for tool in body.get("tools", ()) if tool["type"] == "namespace"}
         deltas = [("function_call_arguments.delta", {"delta": each}) for each in pieces(call["arguments"], reply)]
         yield item | {"status": "completed"}, {"arguments": "", "status": "in_progress"}, deltas

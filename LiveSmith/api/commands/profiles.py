@@ -12,11 +12,12 @@ from ...models.messages import Json
 from ...models.profile import LOCAL_SERVERS, PRESETS, Profile, invalid
 from ...models.profiles import Profiles
 from ...models.saved import SavedProfile
+from ...models.signing import Signing
 from ...workshop import Workshop
 from ..command import command, need, shown, state
 
 _PRESET_FIELDS = ("id", "name", "protocol", "base_url", "key_prefix", "key_url", "needs_key")
-_SUMMARY_FIELDS = ("id", "name", "protocol", "base_url", "model", "small", "effort", "efforts", "searches")
+_SUMMARY_FIELDS = ("id", "name", "protocol", "base_url", "model", "small", "effort", "efforts", "searches", "sign_in")
 
 
 def _current(shop: Workshop) -> Profile | None:
@@ -76,7 +77,7 @@ async def discover(shop: Workshop, _: Json) -> Json:
 
 @command("models/list")
 async def list_models(shop: Workshop, body: Json) -> Json:
-    profile = shop.part(Profiles).draft(body).default
+    profile = shop.part(Profiles).with_account(shop.part(Profiles).draft(body).default)
     listed = await shop.part(models_of).list_models(profile)
     shop.part(Profiles).learn(profile, listed)
     return {"models": listed.models, "suggested": listed.suggested}
@@ -86,7 +87,8 @@ async def list_models(shop: Workshop, body: Json) -> Json:
 async def list_profiles(shop: Workshop, _: Json) -> Json:
     described = []
     for saved in list(shop.part(Profiles).saved.values()):
-        described.append(_described(saved))
+        standing = await shop.part(Signing).standing(saved.default.id) if saved.default.sign_in else {}
+        described.append(_described(saved) | standing)
         await breathe()
     return {"profiles": described}
 
@@ -99,7 +101,12 @@ def preview(shop: Workshop, body: Json) -> Json:
 
 @command("profile/save")
 async def save(shop: Workshop, body: Json) -> Json:
-    profile_id = await shop.part(Profiles).save(body)
+    profiles = shop.part(Profiles)
+    draft = profiles.draft(body)
+    before = profiles.saved.get(draft.default.id)
+    profile_id = await profiles.keep(draft)
+    if before and before.default.sign_in != draft.default.sign_in:
+        await shop.part(Signing).sign_out(profile_id, forget=True)
     shop.part(models_of).refused.clear()
     await _follow_the_default(shop)
     return {"id": profile_id}
@@ -114,7 +121,29 @@ async def use(shop: Workshop, body: Json) -> None:
 @command("profile/delete")
 async def delete(shop: Workshop, body: Json) -> None:
     profiles = shop.part(Profiles)
-    await profiles.delete(need(body, "id", str, next(iter(profiles.saved), "")))
+    profile_id = need(body, "id", str, next(iter(profiles.saved), ""))
+    await profiles.delete(profile_id)
+    await shop.part(Signing).sign_out(profile_id, forget=True)
+
+
+@state("sign_in")
+def sign_in_page(shop: Workshop) -> Json | None:
+    return shop.part(Signing).waiting
+
+
+@command("sign-in/begin")
+async def sign_in(shop: Workshop, body: Json) -> None:
+    await shop.part(Signing).begin(need(body, "service", str, ""), need(body, "id", str, ""))
+
+
+@command("sign-in/cancel")
+def cancel_sign_in(shop: Workshop, _: Json) -> None:
+    shop.part(Signing).cancel()
+
+
+@command("sign-in/end")
+async def sign_out(shop: Workshop, body: Json) -> None:
+    await shop.part(Signing).sign_out(need(body, "id", str))
 
 
 @command("model/choose")

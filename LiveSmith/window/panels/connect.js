@@ -1,7 +1,8 @@
 import { Attempt, button, choice, field, options } from "../controls.js";
 import { assign, fill, h, setText } from "../dom.js";
 import { icon } from "../icons.js";
-import { command, live } from "../live.js";
+import { command } from "../live.js";
+import { signInChoices } from "../models/sign-in.js";
 import { words } from "../strings.js";
 
 /** @import { LocalServer, Preset, Provider } from "../types.js" */
@@ -9,12 +10,13 @@ import { words } from "../strings.js";
 const CUSTOM = "";
 const say = words.connect;
 
-/** One screen from no model to a working one. A key goes nowhere until the user has seen where, and continues. */
+/** One screen from no model to a working Profile. A key goes nowhere until the user has seen where, and continues. */
 export class Connect extends HTMLElement {
   /** @type {Preset[]} */
   #presets = [];
   #providerChosen = false;
   #edits = 0;
+  #gone = new AbortController();
   #attempt = new Attempt();
   #key = h("input", { type: "password", autocomplete: "off", oninput: () => this.#keyTyped() });
   #keyLink = h("a", { target: "_blank", rel: "noopener noreferrer", hidden: true }, say.getKey);
@@ -61,9 +63,20 @@ export class Connect extends HTMLElement {
       h("div", { class: "row" }, this.#submit, this.#typeInstead),
       this.#privacy,
     );
-    fill(this, h("p", { class: "intro" }, say.intro), form, h("h2", {}, say.local), this.#servers);
+    fill(
+      this,
+      h("p", { class: "intro" }, say.intro),
+      form,
+      signInChoices(done, this.#gone.signal),
+      h("h2", {}, say.local),
+      this.#servers,
+    );
     this.#attempt.run(() => this.#load());
     this.#discover();
+  }
+
+  disconnectedCallback() {
+    this.#gone.abort();
   }
 
   focus() {
@@ -77,8 +90,6 @@ export class Connect extends HTMLElement {
       ...options(this.#presets.map(({ id, name }) => [id, name])),
       ...options([[CUSTOM, say.custom]]),
     );
-    const profile = live.state?.profile;
-    if (profile) this.#point(profile);
     this.#keyTyped();
   }
 
@@ -89,7 +100,7 @@ export class Connect extends HTMLElement {
     const found = servers.map((server) =>
       button(
         "card entry",
-        () => this.#useLocal(server),
+        () => this.#attempt.run(() => this.#useLocal(server)),
         h("span", {}, h("strong", {}, server.name), h("span", { class: "hint" }, say.models(server.models.length))),
         icon("chevron"),
       ),
@@ -99,11 +110,11 @@ export class Connect extends HTMLElement {
   }
 
   /** @param {LocalServer} server */
-  #useLocal(server) {
+  async #useLocal(server) {
     this.#key.value = "";
     this.#point(server);
     this.#choose();
-    this.#offer(server.models, null, true);
+    await this.#list(true);
   }
 
   /** @param {Provider} provider */
@@ -120,7 +131,7 @@ export class Connect extends HTMLElement {
 
   get #target() {
     const { protocol, base_url } = this.#preset ?? { protocol: this.#protocol.value, base_url: this.#url.value.trim() };
-    return { protocol, base_url, api_key: this.#key.value.trim() || undefined };
+    return { id: "", protocol, base_url, api_key: this.#key.value.trim() };
   }
 
   #keyTyped() {
@@ -142,25 +153,24 @@ export class Connect extends HTMLElement {
   #reset() {
     const preset = this.#preset;
     const { base_url } = this.#target;
-    const saved = live.state?.profile?.has_key && live.state.profile.base_url === base_url;
     this.#edits++;
     this.#attempt.say("");
     this.#modelStep.hidden = this.#typeInstead.hidden = true;
     this.#custom.hidden = Boolean(preset);
     this.#url.required = !preset;
     this.#modelName.required = false;
-    this.#key.required = Boolean(preset?.needs_key && !saved);
-    this.#key.placeholder = saved ? say.keySaved : preset?.needs_key ? say.keyPlaceholder : say.keyOptional;
+    this.#key.required = Boolean(preset?.needs_key);
+    this.#key.placeholder = preset?.needs_key ? say.keyPlaceholder : say.keyOptional;
     assign(this.#keyLink, { href: preset?.key_url, hidden: !preset?.key_url });
     setText(this.#submit, say.list);
     setText(this.#privacy, say.privacy(/\/\/([^/]+)/.exec(base_url)?.[1] ?? say.someProvider));
   }
 
-  async #list() {
+  async #list(local = this.#preset?.needs_key === false) {
     const edits = this.#edits;
     try {
       const { models, suggested } = await command("models/list", this.#target);
-      if (edits === this.#edits) this.#offer(models, suggested);
+      if (edits === this.#edits) this.#offer(models, suggested, local);
     } catch (error) {
       if (edits !== this.#edits) return;
       // Some servers chat but list nothing.
@@ -175,11 +185,9 @@ export class Connect extends HTMLElement {
    * @param {boolean} local
    */
   #offer(models, suggested, local = this.#preset?.needs_key === false) {
-    const saved = live.state?.profile;
-    this.#small.checked = saved && saved.base_url === this.#target.base_url ? Boolean(saved.small) : local;
+    this.#small.checked = local;
     fill(this.#models, ...options(models.map((id) => [id, id])), ...options([[CUSTOM, say.otherModel]]));
-    const liked = [live.state?.profile?.model, suggested].find((id) => id && models.includes(id));
-    this.#models.value = liked ?? models[0] ?? CUSTOM;
+    this.#models.value = suggested ?? models[0] ?? CUSTOM;
     this.#attempt.say("");
     this.#modelStep.hidden = false;
     this.#typeInstead.hidden = true;
