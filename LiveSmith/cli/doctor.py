@@ -55,7 +55,7 @@ def doctor(target: Path | None) -> int:
             check_live_version(library.newest_version()),
             check_own_log(data_dir() / "livesmith.log"),
             check_live_log(),
-            check_provider(settings.profiles),
+            check_provider(settings),
         ]
     print(report(checks, [*settings.secrets, start.token if start else ""]))
     return 1 if any(check.ok is False for check in checks) else 0

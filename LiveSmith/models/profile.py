@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from ..net.address import is_loopback, server_of
-from .account import SignedIn
 from .evidence import EFFORTS, FORMATS, LARGEST_COUNT, Evidence, Support
 from .messages import ErrorKind, Json, ModelError
 from .presets import CUSTOM, LOCAL_SERVERS, PRESETS, SIGN_INS, Preset, Protocol, Quirks
+
+if TYPE_CHECKING:
+    from .account import SignedIn
 
 __all__ = ["LOCAL_SERVERS", "PRESETS", "Profile", "Protocol", "clean_url"]
 

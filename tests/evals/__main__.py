@@ -63,7 +63,8 @@ def _profile(options):
         saved = json.loads(path.read_bytes()).get("profiles") if path.exists() else None
         if not saved:
             raise ValueError("No model is connected in Live Smith. Give --base-url and --model, or --relay.")
-        profile = saved[0]
+        if (profile := saved[0]).get("sign_in"):
+            raise ValueError("A sign-in serves only the window. Give --base-url and --model, or --relay.")
     return profile | {name: value for name in ("small", "max_output") if (value := getattr(options, name))}
 
 

@@ -11,12 +11,14 @@ and `provider.refusals` says why. tests/models/test_sdks.py holds it to the vend
 import atexit
 import json
 import shutil
+import ssl
 import subprocess
 import sys
 import tempfile
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
+from urllib.request import HTTPSHandler, ProxyHandler, build_opener
 
 PROTOCOLS = ("chat", "responses", "anthropic")
 
@@ -120,6 +122,12 @@ class Provider:
         """Become the server for LIVESMITH_SIGN_IN_SERVER. `habit` is declines, free, withholds or replays."""
         numbers = signing_key().private_numbers()
         self._ask("sign_in", [self.origin, numbers.public_numbers.n, numbers.d, habit, life])
+
+    def browse(self, page):
+        """As the user's browser would: follow the page to its callback, and give what that shows."""
+        handlers = ProxyHandler({}), HTTPSHandler(context=ssl.create_default_context(cafile=self.ca_file))
+        with build_opener(*handlers).open(page, timeout=20) as answer:
+            return answer.read().decode()
 
     def expire(self, *kinds):
         """End every "access" or "refresh" token that was issued."""

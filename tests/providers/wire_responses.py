@@ -124,6 +124,7 @@ def _items(body, reply, number):
         yield item | {"phase": phase}, {"content": [], "status": "in_progress"}, deltas
     for index, call in enumerate(reply["calls"]):
         item = {"type": "function_call", "id": f"fc_{number}_{index}", "call_id": f"call_{number}_{index}", **call}
-        item |= {"namespace": tool["name"] for tool in body.get("tools", ()) if tool["type"] == "namespace"}
+        if (first := body.get("tools", [{}])[0]).get("type") == "namespace":
+            item["namespace"] = first["name"]
         deltas = [("function_call_arguments.delta", {"delta": each}) for each in pieces(call["arguments"], reply)]
         yield item | {"status": "completed"}, {"arguments": "", "status": "in_progress"}, deltas

@@ -36,7 +36,8 @@ def _provider():
 
 @cache
 def _live():
-    return _running.enter_context(child_live(env={"SSL_CERT_FILE": _provider().ca_file}))
+    env = {"SSL_CERT_FILE": _provider().ca_file, "LIVESMITH_SIGN_IN_SERVER": _provider().origin}
+    return _running.enter_context(child_live(env=env))
 
 
 @pytest.fixture(autouse=True)

@@ -33,7 +33,7 @@ def test_a_wrong_key_shows_its_cause_and_the_right_one_connects_a_typed_model(fi
     first_run.field("Model").select_option(label="Another model…")
     first_run.field("Model name").fill("unlisted-model")
     first_run.button("Connect").click()
-    expect(first_run.button("unlisted-model")).to_be_visible()
+    expect(first_run.button("Model for this conversation: unlisted-model")).to_be_visible()
 
 
 def test_a_local_server_is_found_needs_no_key_and_starts_in_small_model_mode(open_window):

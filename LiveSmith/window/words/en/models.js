@@ -75,6 +75,7 @@ export default {
     intro: "Paste an API key, or use a model that runs on this computer.",
     key: "API key",
     keyPlaceholder: "Paste your key",
+    keySaved: "Saved. Paste another to replace it",
     keyOptional: "Only if the server asks for one",
     getKey: "Get a key",
     provider: "Provider",

@@ -73,6 +73,7 @@ export default {
     intro: "粘贴 API 密钥，或使用在这台电脑上运行的模型。",
     key: "API 密钥",
     keyPlaceholder: "粘贴你的密钥",
+    keySaved: "已保存。粘贴新密钥即可替换",
     keyOptional: "仅在服务器要求时填写",
     getKey: "获取密钥",
     provider: "服务商",
