@@ -41,7 +41,7 @@ def growth(conversation: Conversation, full: int) -> int:
     if not (made_at := recollection.checkpoint.made_at):
         return full
     since = conversation.messages[made_at:]
-    first = next((each.usage.input for each in since if isinstance(each, AssistantMessage) and each.usage.input), 0)
+    first = next(filter(None, map(_counted, since)), 0)
     return full - first if first else weigh(since)
 
 
@@ -55,8 +55,8 @@ def read(conversation: Conversation, profile: Profile, reply: AssistantMessage |
 
 
 def _counted(message: Message) -> int:
-    return (
-        message.usage.input + message.usage.output
-        if isinstance(message, AssistantMessage) and message.usage.input
-        else 0
-    )
+    """0 if there is no count to go by. A reply that searched the web reports the sum of the provider's own rounds."""
+    if not isinstance(message, AssistantMessage) or not message.usage.input:
+        return 0
+    searched = message.raw and any("web_search" in str(item.get("type")) for item in message.raw.items)
+    return 0 if searched else message.usage.input + message.usage.output
