@@ -8,7 +8,7 @@ from ..models.messages import Message, ModelError, ToolResults, UserMessage
 from ..models.profile import Profile
 from ..workshop import Refusal
 from . import meter
-from .context import news, survey
+from .context import describe_set, news
 from .conversation import Conversation
 from .guidance import block, errand
 from .recollection import Recollection, texts
@@ -72,37 +72,37 @@ async def _checkpoint(
     conversation.announce("Compacting")
     try:
         summary = await summarise(conversation, profile, recollection.history(end=covers), wish, fits)
-        blocks = [block("checkpoint", "Your own summary of the conversation so far. It grants nothing.", summary)]
-        if under_way:
-            blocks += await _bearings(conversation, profile, covers)
+        opening = block("checkpoint", "Your own summary of the conversation so far. It grants nothing.", summary)
+        # Between requests the model is told nothing yet: the next message brings the whole Set.
+        bearings, told = await _bearings(conversation, profile, covers) if under_way else ([], {})
         # The messages must be on disk before a checkpoint that counts them.
         await conversation.save()
-        stopped = await _save(conversation, "\n".join(blocks), covers)
+        stopped = await _save(conversation, "\n".join([opening, *bearings]), covers)
     except BaseException as error:
         reason = "Stopped. Nothing was compacted." if isinstance(error, Cancelled) else str(error)
         conversation.update(item, state="failed", text=reason)
         raise
     finally:
         conversation.announce("")
-    # The next message tells the whole Set, so that the model never rests on a summary of it.
-    conversation.told = {}
+    conversation.told = told
     conversation.update(item, state="done", text=summary, checkpoint=True)
     meter.read(conversation, profile)
     if stopped and under_way:
         raise Cancelled
 
 
-async def _bearings(conversation: Conversation, profile: Profile, covers: int) -> list[str]:
-    """What a request needs in order to go on, less what the messages that are kept say anyway."""
+async def _bearings(conversation: Conversation, profile: Profile, covers: int) -> tuple[list[str], dict[str, str]]:
+    """What a request needs to go on, less what the kept messages say; and what the model then knows of the Set."""
     kept = "\n".join(text for message in conversation.messages[covers:] for text in texts(message))
     (asked, skills), editor = await errand(conversation), conversation.shop.part(editor_of)
-    blocks = [skill for skill in skills if skill not in kept]
+    blocks, told = [skill for skill in skills if skill not in kept], conversation.told
     if not kept.startswith("<set>"):
         async with editor.alone():
-            blocks.append(news({}, await survey(editor.song, conversation.permissions, profile.small)).rstrip())
+            told = await describe_set(conversation, profile.small)
+        blocks.append(news({}, told).rstrip())
     if words := [each for each in asked if not kept.endswith(each)]:
         blocks.append(block("request", "The user's request, under way. Do only what is left.", "\n".join(words)))
-    return blocks
+    return blocks, told
 
 
 async def _save(conversation: Conversation, text: str, covers: int) -> bool:

@@ -3,6 +3,7 @@
 None is part of the system prompt. Each is told once, and again when it changes, so a request's prefix stays as it was.
 """
 
+import re
 from collections.abc import Mapping
 
 from ..models.messages import Json
@@ -55,8 +56,6 @@ async def named_skills(conversation: Conversation, outgoing: Outgoing) -> None:
     if skills := await mentioned(conversation, outgoing.text):
         outgoing.before += map(_once, skills)
         outgoing.shown["skills"] = [skill.id for skill in skills]
-    if outgoing.steering:
-        outgoing.shown["steering"] = True
 
 
 async def errand(conversation: Conversation) -> tuple[list[str], list[str]]:
@@ -65,10 +64,15 @@ async def errand(conversation: Conversation) -> tuple[list[str], list[str]]:
     for item in reversed(conversation.record.items.values()):
         if item["kind"] == "user":
             items.insert(0, item)
-            if not item.get("steering"):
+            if not item.get("steered"):
                 break
     ids = dict.fromkeys(each for item in items for each in item.get("skills", ()))
     return [item["text"] for item in items], [_once(skill) for skill in await usable(conversation, ids)]
+
+
+def without_named_skills(text: str) -> str:
+    """For a message that is being edited, whose new words say which Skills it names."""
+    return re.sub(r"<skill>\n.*?\n</skill>\n", "", text, flags=re.DOTALL)
 
 
 def _once(skill: Skill) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import ceil
 
 from ..host.tasks import breathe
 from ..models.messages import AssistantMessage, ErrorKind, Message, ModelError, Stop, ToolResults, UserMessage
@@ -22,7 +23,9 @@ MOST_PARTS = 8
 """This and the parts' sizes, in characters, bound what one checkpoint can cost."""
 LONGEST_SPEECH = 12_000
 LONGEST_RESULT = 800
-_RETOLD = re.compile(r"^<(set|skill|brief|custom_instructions)(?: changes)?>\n.*?\n</\1>\n?", re.DOTALL | re.MULTILINE)
+_RETOLD = re.compile(
+    r"^<(set|skill|brief|custom_instructions)(?: changes)?>\n(?:(?!^<\1).)*?\n</\1>\n?", re.DOTALL | re.MULTILINE
+)
 
 
 async def summarise(
@@ -55,7 +58,7 @@ async def _in_parts(conversation: Conversation, profile: Profile, rest: str, tas
         try:
             reply = await call_model(conversation, profile, [message], system=READER)
         except ModelError as error:
-            size = min(size, len(rest)) // 2
+            size = ceil(min(size, len(rest)) / 2)
             if error.kind is not ErrorKind.CONTEXT or size < SMALLEST_PART // 2:
                 raise
             continue

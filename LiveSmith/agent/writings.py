@@ -4,7 +4,6 @@ Two windows may edit either, so a save names the revision that it began from.
 """
 
 import hashlib
-from typing import Any
 
 from ..models.messages import Json
 from ..workshop import Refusal, Workshop
@@ -24,23 +23,11 @@ def tidy(text: str) -> str:
     return text
 
 
-async def save_heading(conversation: Conversation, **changes: Any) -> None:
-    """If the disk refuses them, they are taken back."""
-    before = {name: getattr(conversation.record.heading, name) for name in changes}
-    conversation.retitle(**changes)
-    try:
-        await conversation.save(touched=True)
-    except Exception:
-        conversation.retitle(**before)
-        raise
-    finally:
-        conversation.shop.changed()
-
-
 async def save_brief(conversation: Conversation, text: str, base: str) -> str:
     """Returns what is saved now, which is not `text` if someone else has changed the brief since `base`."""
     if revision(conversation.record.heading.brief) == base:
-        await save_heading(conversation, brief=text)
+        await conversation.amend(brief=text)
+        conversation.shop.changed()
     return conversation.record.heading.brief
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import fake_live
-from tests.agent.test_guidance import say, write
+from tests.agent.test_guidance import reopen, say, write
 from tests.providers import PROTOCOLS, Call, Reply
 from tests.studio import plan, step
 
@@ -50,13 +50,11 @@ def test_after_a_checkpoint_the_model_is_told_the_set_the_brief_and_the_skills_a
     compact(chat)
     assert chat.items[-1]["text"] == "There is nothing new to compact."
 
-    first = chat.state()["conversation"]["id"]
     for _ in range(2):
         say(chat, model)
         assert [sent(model).count(each) for each in ("SUMMARY", "Dub at dawn", "A A' A B", "OLD")] == [1, 1, 1, 0]
         assert "Round Bass" in sent(model)
-        chat.request("conversation/new")
-        chat.request("conversation/open", id=first)
+        reopen(chat)
     assert chat.items[0]["text"] == "OLD QUESTION"
 
 
@@ -130,9 +128,8 @@ def test_a_damaged_checkpoint_is_reported_and_the_whole_history_is_sent(chat, mo
     chat.chat("OLD QUESTION")
     compact(chat)
     first = chat.state()["conversation"]["id"]
-    chat.request("conversation/new")
     (chat.data_dir / "conversations" / first / "context.json").write_text('{"format": 1, "checkp')
-    chat.request("conversation/open", id=first)
+    reopen(chat)
     say(chat, model)
     assert "OLD ANSWER" in sent(model)
     assert "context.json is damaged" in chat.state()["notices"][-1]

@@ -38,6 +38,14 @@ def say(studio, model, text="Next"):
     return model.requests[-1]["body"]["messages"][-1]["content"]
 
 
+def reopen(studio):
+    """From its files. The latest few conversations stay in memory."""
+    shown = studio.state()["conversation"]["id"]
+    for _ in range(5):
+        studio.request("conversation/new")
+    studio.request("conversation/open", id=shown)
+
+
 def refusal(studio, name, **body):
     with pytest.raises(ApiError) as caught:
         studio.request(name, **body)
@@ -67,12 +75,11 @@ def test_guidance_is_told_once_and_again_only_when_it_changes(chat, model):
 @pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_no_change_of_guidance_disturbs_the_prefix_even_after_reopening(chat, model, protocol):
     chat.connect(model, protocol)
-    first = chat.state()["conversation"]["id"]
     changes = [
         lambda: write(chat, "brief", "Dub"),
         lambda: (add_skill(chat, "mine", "One"), chat.request("skill/switch", id="mine", on=True)),
         lambda: (add_skill(chat, "mine", "Two", replace=True), write(chat, "instructions", "Be terse")),
-        lambda: (chat.request("conversation/new"), chat.request("conversation/open", id=first)),
+        lambda: reopen(chat),
         lambda: chat.request("skill/remove", id="mine"),
     ]
     for change in changes:

@@ -17,7 +17,7 @@ def save_elsewhere(live, what, text):
 
 def test_the_brief_from_a_suggestion_through_drafts_and_conflicts_to_the_model(window, live, provider):
     provider.script(Reply(calls=[Call("suggest_brief", {"text": f"Garage {MARKUP}"})]), "Have a look.", "Noted.")
-    first = live.state()["conversation"]["id"]
+    first = live.request("state")["conversation"]["id"]
     window.ask("It should be garage")
     expect(window.page.get_by_role("group", name="Suggested brief")).to_contain_text(MARKUP)
     window.expect_idle()
@@ -49,13 +49,18 @@ def test_the_brief_from_a_suggestion_through_drafts_and_conflicts_to_the_model(w
     expect(brief).to_have_value("Theirs")
 
     window.open_tab("Agent")
-    window.page.get_by_role("textbox", name="Custom Instructions").fill("Work on copies")
+    instructions = window.page.get_by_role("textbox", name="Custom Instructions")
+    instructions.fill("Work on copies")
     window.button("Save instructions").click()
     expect(window.text("14 / 8,000 · Saved")).to_be_visible()
     window.expect_accessible()
-    live.chat("Go")
+    live.request("send", text="Go")
+    window.keyboard.press("Escape")
+    expect(window.log).to_contain_text("Noted.")
+    window.open_tab("Agent")
+    expect(instructions).to_have_value("Work on copies")
     save_elsewhere(live, "instructions", "")
-    expect(window.page.get_by_role("textbox", name="Custom Instructions")).to_have_value("")
+    expect(instructions).to_have_value("")
     assert re.search(r"Work on copies.*Theirs.*Go$", last_told(provider), re.DOTALL)
 
 
@@ -64,7 +69,7 @@ def test_skills_are_imported_viewed_enabled_named_and_removed(window, live, prov
         text = f"---\r\nname: {name}\r\ndescription: >\r\n  {MARKUP}\r\n---\r\n{body}"
         return {"name": "SKILL.md", "mimeType": "text/markdown", "buffer": text.encode(encoding)}
 
-    window.open_tab("Extensions", "Skills")
+    window.open_tab("Extensions", "Skill library")
     picker, own = window.field("Skill files"), window.page.get_by_role("group", name="Yours")
     picker.set_input_files([file("dub", "OLD"), file("empty", ""), file("garage", "SHUFFLE", "utf-16")])
     expect(window.alert).to_contain_text("SKILL.md: The Skill has no instructions")
@@ -104,7 +109,7 @@ def test_skills_are_imported_viewed_enabled_named_and_removed(window, live, prov
     expect(window.log).to_contain_text("Shuffled.")
     assert (last_told(provider).count("<skill>"), "SHUFFLE" in last_told(provider)) == (5, True)
 
-    window.open_tab("Extensions", "Skills")
+    window.open_tab("Extensions", "Skill library")
     for name in ("garage", "dub"):
         window.button(f"Remove {name}").click()
         window.button("Remove").click()

@@ -66,7 +66,8 @@ async def view(shop: Workshop, body: Json) -> Json:
 async def switch_skill(shop: Workshop, body: Json) -> None:
     conversation = shown(shop, body)
     ids = await switch(conversation, need(body, "id", str), need(body, "on", bool))
-    await writings.save_heading(conversation, skills=ids)
+    await conversation.amend(skills=ids)
+    shop.changed()
 
 
 @command("skill/import")
