@@ -65,12 +65,19 @@ def pip_install(pins: str) -> None:
     run(venv_python(), "-m", "pip", "install", "-q", "--disable-pip-version-check", "-r", ROOT / "vendor" / pins)
 
 
-def setup() -> None:
+def venv_inputs() -> str:
     # The folder counts too: a .venv that has been moved no longer works.
-    inputs = f"{digest(ROOT / 'vendor' / 'development.txt')} {VENV}"
-    if not (PYTHON.exists() and is_current(VENV, inputs)):
+    return f"{digest(ROOT / 'vendor' / 'development.txt')} {VENV}"
+
+
+def is_set_up() -> bool:
+    return PYTHON.exists() and is_current(VENV, venv_inputs())
+
+
+def setup() -> None:
+    if not is_set_up():
         pip_install("development.txt")
-        mark_current(VENV, inputs)
+        mark_current(VENV, venv_inputs())
     fill(venv_python)
 
 
@@ -152,6 +159,8 @@ def main(arguments: list[str]) -> int:
             return test(rest)
         case ["install" | "demo" | "doctor", *_]:
             fill_vendor()
+            if arguments[0] == "demo" and is_set_up():
+                os.environ.setdefault("LIVESMITH_HELPER_PYTHON", str(PYTHON))
             from LiveSmith.cli.main import main as livesmith
 
             return livesmith(arguments, "build.py")

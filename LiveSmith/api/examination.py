@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from ..edits.editor import Editor
+from ..extensions.helper.upkeep import Upkeep
 from ..models.client import models_of
 from ..models.messages import Json, ModelError
 from ..models.profiles import Profiles
@@ -35,7 +36,7 @@ class Examiner:
             provider = doctor.Check("Provider", True, await shop.part(models_of).check_tls(profiles.required()))
         except ModelError as error:
             provider = doctor.Check("Provider", False if profiles.active else None, error.message)
-        checks.append(provider)
+        checks += [provider, doctor.Check("Helper", *await shop.part(Upkeep).examine())]
         return {
             "checks": [asdict(check) for check in doctor.scrub(checks, shop.secrets)],
             "report": doctor.report(checks, shop.secrets),

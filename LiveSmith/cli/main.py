@@ -17,6 +17,7 @@ from ..host.library import SCRIPT_DIR, NoLibraryError
 from ..host.paths import data_dir
 from .bridge import Bridge
 from .doctor import doctor
+from .helper import set_up_helper
 from .install import InstallError, install, target_in
 
 COMMANDS = {
@@ -40,7 +41,9 @@ def main(arguments: Sequence[str] | None = None, program: str = "livesmith") -> 
         target = target_in(options.to) if options.to else None
         if options.command == "doctor":
             return doctor(target)
-        print(install(target))
+        print(install(target), flush=True)
+        if not options.no_helper:
+            set_up_helper()
     except (InstallError, NoLibraryError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
@@ -54,6 +57,8 @@ def _parser(program: str) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary)
         command.add_argument("--to", type=Path, metavar="DIR", help="a User Library, or a folder of Remote Scripts")
+        if name == "install":
+            command.add_argument("--no-helper", action="store_true", help="download nothing; Settings can set it up")
     bridge = commands.add_parser("mcp", help=f"serve MCP on stdio, for the client whose token is in {TOKEN_VARIABLE}")
     bridge.add_argument("--classic", action="store_true", help="offer the 23 classic tools instead")
     bridge.add_argument("--wait", type=float, metavar="SECONDS", help="how long a plan may wait for approval")

@@ -1,3 +1,4 @@
+import sys
 from xml.sax.saxutils import quoteattr
 
 import pytest
@@ -52,5 +53,6 @@ def computer(tmp_path, monkeypatch, capsys):
     computer.data.mkdir(parents=True)
     for name, value in {"HOME": "", "USERPROFILE": "", "APPDATA": "Roaming", "LIVESMITH_DATA": "data"}.items():
         monkeypatch.setenv(name, str(computer.home / value))
+    monkeypatch.setenv("LIVESMITH_HELPER_PYTHON", sys.executable)
     monkeypatch.delenv("ONEDRIVE", raising=False)
     return computer

@@ -1,4 +1,4 @@
-"""`analyze`: what the notes say about key, chords and takes."""
+"""`analyze`: what the notes say about key, chords and takes, and how loud audio is."""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -31,14 +31,20 @@ voicings: notes for add_clip. style: {", ".join(VOICINGS)}.
 reharmonise: charts for generate. style: {", ".join(reharmony.TECHNIQUES)}; by default each.
 takes: at a track, its lanes beside the comp, compared by range, velocity and timing; at Bass/lane 1/@9, that \
 take in full.
+loudness: LUFS, range, peaks, RMS, stereo correlation and octave bands of audio, with a plot for the user. at: audio \
+clips, a track's (Vocal/@9-17), attachments or artifacts (f1, a1.v2); with several, the last is the reference. \
+bars may be a time in the file, 0:30-1:00, also as f1@0:30-1:00. It reads files, not what a track or Main puts out.
 service: "THIRI" or a connection's name, only if the user asks for it. It is sent chord symbols and the key. \
 Its styles: {", ".join(STYLES)}; {", ".join(TECHNIQUES)}."""
 
 
-@tool("analyze", "Key, chords or takes of MIDI clips, scenes or tracks; by default the displayed clip. More in guide.")
+@tool(
+    "analyze",
+    "Key, chords, takes or loudness of clips, scenes or tracks; by default the displayed clip. More in guide.",
+)
 @dataclass(frozen=True)
 class Analyze:
-    what: Literal["key", "chords", "voicings", "reharmonise", "takes"] | None = None
+    what: Literal["key", "chords", "voicings", "reharmonise", "takes", "loudness"] | None = None
     at: list[str] = field(default_factory=list)
     bars: str = ""
     chords: str = ""
@@ -52,10 +58,14 @@ class Analyze:
 
     async def run(self, caller: Caller) -> Answer:
         what, song = self.what or ("chords" if self.chords else "key"), caller.song()
-        if self.service and what in ("key", "takes"):
+        if self.service and what in ("key", "takes", "loudness"):
             raise SetError("A service helps only with chords, voicings and reharmonise. Leave it out.")
-        if self.chords and (self.at or self.bars or what == "takes"):
+        if self.chords and (self.at or self.bars or what in ("takes", "loudness")):
             raise SetError("Give either written chords or a place in the Set, not both.")
+        if what == "loudness":
+            measuring = await caller.shop.load("..measuring", __package__)
+            answer: Answer = await measuring.measure(caller, self.at, self.bars)
+            return answer
         if what == "takes":
             lines = await self._takes(song)
         elif what != "key" or self.chords:

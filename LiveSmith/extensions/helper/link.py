@@ -1,19 +1,22 @@
 """`shop.part(Helper)`: starts the helper when it is wanted, and runs jobs and children in it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ... import __version__
-from ...host.programs import end_tree
 from ...host.tasks import Cancelled, Future, Task, breathe, next_tick, until
 from ...workshop import Workshop
 from . import wire
 from .child import Child
 from .environment import HelperError
-from .process import Process
+
+if TYPE_CHECKING:
+    from .process import Process
 
 __all__ = ["Child", "Helper", "HelperError", "Progress"]
 
@@ -73,11 +76,17 @@ class Helper:
             raise
         return child
 
-    def retire(self) -> None:
-        """Unless it is in use, let this run end, so that the next starts afresh."""
-        if self._process and not (self._calls or self._children):
-            self._process.close()
-            self._process = None
+    def stop(self, reason: str) -> None:
+        """End this run with its jobs and children, who are told the reason. The next use starts another."""
+        process, self._process = self._process, None
+        if process is None:
+            return
+        process.close(orphans=[child.pid for child in self._children.values() if child.pid])
+        for call in self._calls.values():
+            call.answer.fail(HelperError(reason))
+        for child in self._children.values():
+            child.end(reason)
+        self._children = {}
 
     async def _ask(self, process: Process, kind: str, number: int, progress: Progress | None, **fields: Any) -> Any:
         process.send(wire.encode(kind, id=number, **fields))
@@ -97,8 +106,9 @@ class Helper:
 
     async def _start(self) -> Process | str:
         """Callers share this task and may all have left, so a failure is its result."""
+        module = await self._shop.load(".process", __package__)
         try:
-            process = await self._shop.workers.run(lambda: Process(self._shop.disk.folder), "helper")
+            process: Process = await self._shop.workers.run(lambda: module.Process(self._shop.disk.folder), "helper")
         except HelperError as error:
             return str(error)
         self._shop.closers.append(process.close)
@@ -120,8 +130,7 @@ class Helper:
         finally:
             crashed = self._process is process
             if crashed:
-                self._process = None
-                self._abandon()
+                self.stop("The helper stopped unexpectedly. It starts again when it is next needed, so try again.")
         if not crashed:
             await until(lambda: process.ended, PATIENCE)
         await self._bury(process, "stopped unexpectedly" if crashed else "")
@@ -142,7 +151,7 @@ class Helper:
             silence, last = silence + min(now - last, _LONGEST_TICK), now
             if not (self._calls or self._children):
                 if silence > IDLE_LIFE:
-                    self.retire()
+                    self.stop("The helper was idle.")
             elif not asked and silence > PATIENCE / 3:
                 process.send(wire.encode("ping"))
                 silence, asked = 0.0, True
@@ -174,16 +183,6 @@ class Helper:
             case "ended" if child:
                 child.stderr = message["stderr"]
                 self._children.pop(number).end(message["text"])
-
-    def _abandon(self) -> None:
-        reason = "The helper stopped unexpectedly. It starts again when it is next needed, so try again."
-        for call in self._calls.values():
-            call.answer.fail(HelperError(reason))
-        for child in self._children.values():
-            child.end(reason)
-            if child.pid:
-                end_tree(child.pid)
-        self._children = {}
 
     async def _bury(self, process: Process, fault: str) -> None:
         process.kill()

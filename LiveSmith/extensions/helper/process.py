@@ -9,7 +9,7 @@ import os
 import socket
 import subprocess
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -102,8 +102,11 @@ class Process:
         self._unfinished.append(rest)
         return iter(lines)
 
-    def close(self) -> None:
-        """The helper then ends its children, and itself."""
+    def close(self, orphans: Iterable[int] = ()) -> None:
+        """The helper then ends its children, and itself. Name those that it may be in no state to end."""
+        if os.name != "nt":  # There they end with the helper, and their ids may already be other programs'.
+            for pid in orphans:
+                end_tree(pid)
         self._shut_door()
         if self._socket:
             self._socket.close()

@@ -1,0 +1,122 @@
+"""`analyze` for audio: the helper's figures as a few lines for the model, and as a plot for the user."""
+
+from collections.abc import Sequence
+
+from ..extensions.helper.link import Helper, HelperError
+from ..liveset.nodes import SetError
+from ..models.messages import Json
+from ..music.time import format_position
+from .materials import is_ref
+from .sounds import MOST_SOUNDS, Sound, clock, sounds
+from .toolbox import Answer, Caller
+
+_OCTAVES = "31 63 125 250 500 1k 2k 4k 8k 16k"
+_EMPTY_BAND = -100
+_PLOTTED = ("lufs", "true_peak_db", "lra", "rms_db", "correlation", "seconds", "third_octaves_db", "curve")
+
+
+async def measure(caller: Caller, at: Sequence[str], bars: str) -> Answer:
+    """With several names, the last is the reference, which `bars` leaves whole if it is a file."""
+    conversation, song = caller.conversation, caller.song()
+    if len(at) > MOST_SOUNDS:
+        raise SetError(f"The limit is {MOST_SOUNDS} sounds at a time.")
+    named = [await sounds(conversation, song, each, _range_for(each, at, bars)) for each in at or [""]]
+    found = [sound for group in named for sound in group]
+    if len(found) > MOST_SOUNDS:
+        raise SetError(f"That is {len(found)} sounds, and the limit is {MOST_SOUNDS}.")
+    lines, measured = [], []
+    for index, sound in enumerate(found):
+        try:
+            figures = await _figures(caller, sound, index, len(found))
+        except HelperError as error:
+            lines.append(str(error))
+        else:
+            lines += _describe(sound, figures)
+            measured.append((sound, figures))
+    if not measured:
+        return Answer("\n".join(dict.fromkeys(lines)), is_error=True)
+    compared = len(at) > 1 and len(measured) > 1 and named[-1] == [measured[-1][0]]
+    plots = [{"name": sound.name, **{key: figures[key] for key in _PLOTTED}} for sound, figures in measured]
+    if compared:
+        reference, wanted = measured[-1]
+        for (sound, figures), plot in zip(measured[:-1], plots, strict=False):
+            plot["louder"] = louder = _louder(figures, wanted)
+            lines.append(
+                f"{sound.name} against {reference.name}: {louder:+.1f} dB; "
+                f"those bands at equal loudness: {_differences(figures, wanted, louder)}"
+            )
+    if any(sound.clip for sound, _ in measured):
+        lines.append("A clip is measured in its file, before clip gain, warping, devices and the mixer.")
+    return Answer("\n".join(lines), shown={"measurement": {"sounds": plots, "compared": compared}})
+
+
+def _range_for(name: str, at: Sequence[str], bars: str) -> str:
+    return "" if len(at) > 1 and name == at[-1] and is_ref(name.partition("@")[0]) else bars
+
+
+async def _figures(caller: Caller, sound: Sound, index: int, total: int) -> Json:
+    conversation, told = caller.conversation, False
+
+    def progress(done: float) -> None:
+        nonlocal told
+        told = True
+        conversation.announce(f"Measuring, {round(100 * (index + done) / total)}%")
+
+    try:
+        figures: Json = await caller.shop.part(Helper).call("measure", sound.arguments, progress)
+        return figures
+    finally:
+        if told:
+            conversation.announce("")
+
+
+def _describe(sound: Sound, figures: Json) -> list[str]:
+    channels = {1: "mono", 2: "stereo"}.get(figures["channels"], f"{figures['channels']} channels")
+    heading = f"{sound.name}: {clock(figures['seconds'])}, {channels}, {figures['rate'] / 1000:g} kHz"
+    if sound.clip and (gain := sound.clip.get("gain_display_string")).split()[0].strip("-+0."):
+        heading += f", clip gain {gain}"
+    levels = "true peak {true_peak_db:.1f} dBTP, peak {peak_db:.1f} dB, RMS {rms_db:.1f} dB".format_map(figures)
+    octaves = " ".join(f"{level:.0f}" if level > _EMPTY_BAND else "none" for level in figures["octaves_db"])
+    return [heading, f"{_loudness(sound, figures)}; {levels}{_image(figures)}", f"dB at {_OCTAVES} Hz: {octaves}"]
+
+
+def _loudness(sound: Sound, figures: Json) -> str:
+    if figures["lufs"] is None:
+        return "Too short for LUFS" if figures["max_momentary_lufs"] is None else "Nearly silent, under -70 LUFS"
+    text = f"{figures['lufs']:.1f} LUFS" + (" (3 more on two speakers)" if figures["channels"] == 1 else "")
+    if figures["lra"] is None:
+        return text
+    beat = sound.beat_at(figures["loudest_at"])
+    place = clock(figures["loudest_at"]) + " in"
+    if beat is not None and sound.clip:
+        place = format_position(round(beat), sound.clip.meter)
+    return f"{text}, range {figures['lra']:.1f} LU, loudest 3 s {figures['max_short_term_lufs']:.1f} from {place}"
+
+
+def _image(figures: Json) -> str:
+    if figures["channels"] != 2:
+        return ""
+    left, right = figures["channel_rms_db"]
+    if figures["correlation"] is None:
+        return f"; only the {'left' if left > right else 'right'} side sounds"
+    text = f"; correlation {figures['correlation']:.2f}"
+    if figures["bass_correlation"] is not None:
+        text += f" (bass {figures['bass_correlation']:.2f})"
+    if abs(left - right) >= 1:
+        text += f", {'left' if left > right else 'right'} {abs(left - right):.1f} dB louder"
+    return text
+
+
+def _louder(figures: Json, wanted: Json) -> float:
+    """In dB, as Live plays them: a mono file on both speakers."""
+    if None in (figures["lufs"], wanted["lufs"]):
+        return float(figures["rms_db"] - wanted["rms_db"])
+    ours, theirs = (each["lufs"] + 3.01 * (each["channels"] == 1) for each in (figures, wanted))
+    return float(ours - theirs)
+
+
+def _differences(figures: Json, wanted: Json, louder: float) -> str:
+    return " ".join(
+        f"{round(ours - theirs - louder):+d}" if min(ours, theirs) > _EMPTY_BAND else "n/a"
+        for ours, theirs in zip(figures["octaves_db"], wanted["octaves_db"], strict=True)
+    )

@@ -1,0 +1,1 @@
+"""Meters that are fed one block after another, and keep no audio."""
