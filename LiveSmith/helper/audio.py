@@ -20,6 +20,8 @@ RATES = range(8000, 384001)
 MOST_CHANNELS = 8
 _MP3_RUN_UP = 16 * 1152
 """An MP3 frame leans on those before it, so the first after a jump decode wrongly."""
+_LONGEST_OGG_PAGE = 255 * 2048
+"""In frames. libsndfile misses its mark when it jumps into the last page."""
 _FROM_VORBIS_ORDER = {3: [0, 2, 1], 5: [0, 2, 1, 3, 4], 6: [0, 2, 1, 5, 3, 4]}
 
 
@@ -126,9 +128,10 @@ class Audio:
 
     def _seek(self, frame: int) -> None:
         if frame != self._file.tell():
-            run_up = min(frame, _MP3_RUN_UP) if self._file.format == "MP3" else 0
-            self._file.seek(frame - run_up)
-            self._file.read(run_up, "float32")
+            safe = {"MP3": frame - _MP3_RUN_UP, "OGG": self._file.frames - _LONGEST_OGG_PAGE}
+            landing = max(0, min(frame, safe.get(self._file.format, frame)))
+            self._file.seek(landing)
+            self._file.read(frame - landing, "float32")
 
     def _checked(self, block: Samples) -> Samples:
         if not (block.min() > -1e6 and block.max() < 1e6):
