@@ -4,6 +4,9 @@ import fake_live
 from tests.midi_bytes import band, line, smf, track
 from tests.studio import step
 
+RECENT = 4
+"""Conversations that stay in memory."""
+
 
 @pytest.fixture
 def attach(studio, tmp_path):
@@ -56,6 +59,17 @@ def test_parts_go_where_they_are_sent(studio, attach):
     assert clips(studio, tracks + 3) == [("Idea", "Idea", 0, 8, 30)]
 
 
+def test_the_pinned_clip_suggests_the_track_and_the_start(studio, attach):
+    file = attach(band(1))
+    studio.apply(step("add_track", name="Here"), step("add_clip", "Here/@17", length="1"))
+    studio.song.view.selected_track = studio.track("Here")
+    studio.song.view.detail_clip = studio.track("Here").arrangement_clips[0]
+    studio.request("pin", kind="clip")
+    studio.song.view.selected_track = studio.song.tracks[0]
+    offered = studio.request("midi/destinations", **file)
+    assert (offered["track"], offered["start"]) == ("Here", "17")
+
+
 def test_the_preview_says_what_live_cannot_hold(studio, attach):
     imported(studio, **attach(smf(track([(60, 0, 2), (62, 0, 2)]), track([(60, 0, 1), (62, 1, 2)]))), merge=True)
     assert "Left out: 1 note doubled" in studio.changes[-1]["warning"]
@@ -89,10 +103,9 @@ def test_an_interrupted_import_must_be_inspected(studio, attach):
     studio.request("midi/import", **file, parts={"2": ""})
     studio.request("plan/cancel", id=studio.card["id"])
     studio.settle()
-    studio.request("conversation/settings", approval="manual")
     shown = studio.state()["conversation"]["id"]
-    studio.request("conversation/new")
-    studio.tick(5)
+    for _ in range(RECENT + 1):
+        studio.request("conversation/new")
     # As Live would have left it, had it closed while the plan ran.
     saved = studio.data_dir / "conversations" / f"{shown}.jsonl"
     studio.until(lambda: b'"cancelled"' in saved.read_bytes())

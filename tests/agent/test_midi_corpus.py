@@ -3,6 +3,7 @@
 import importlib
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
@@ -14,6 +15,8 @@ pytestmark = [pytest.mark.outside, pytest.mark.timeout(1800)]
 
 JUDGE = ["symusic==0.6.0", "platformdirs==4.16.0", "pySmartDL==1.3.4"]
 FOLDERS = {"smf": 54, "drums": 20, "chords": 299}
+MISSED = {"076.mid": 1, "084.mid": 1, "086.mid": 1, "088.mid": 1, "test-running-status-sysex.mid": 4}
+"""The judge drops a note that has no note-off, and loses the running status in the middle of that last scale."""
 
 
 @pytest.fixture(scope="module")
@@ -52,13 +55,15 @@ def test_reading_and_writing_keep_every_note(judge, folder):
     for path in files(folder):
         truth, midi = ticks(judge(path.read_bytes())), read_midi(path.read_bytes())
         tracks = [Track(part.name, part.notes(), part.channel) for part in midi.parts]
-        assert ticks(note for track in tracks for note in track.notes) == truth, path.name
-        assert ticks(judge(write_midi(tracks, midi.tempo, midi.meter))) == truth, path.name
+        ours = ticks(note for track in tracks for note in track.notes)
+        assert not Counter(truth) - Counter(ours), path.name
+        assert len(ours) - len(truth) == MISSED.get(path.name, 0), path.name
+        assert ticks(judge(write_midi(tracks, midi.tempo, midi.meter))) == ours, path.name
 
 
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_live_gets_every_note_that_it_can_hold(judge, folder, studio):
-    for path in files(folder)[:: 10 if folder == "chords" else 1]:
+    for path in files(folder):
         parts, first = read_midi(path.read_bytes()).parts, len(studio.song.tracks)
         if not parts:
             continue

@@ -3,15 +3,17 @@
 import json
 from collections.abc import Iterable
 
+from ...agent.conversation import Conversation
 from ...agent.desk import Desk
 from ...agent.importing import Choices, import_midi, interrupted, until_previewed
+from ...agent.pins import Pins
 from ...agent.toolbox import Caller
 from ...edits.midi_files import stored_midi
 from ...edits.permissions import Scope
 from ...edits.pictures import Mark
 from ...host.crunch import crunch
 from ...liveset.names import bar, labels
-from ...liveset.nodes import Kind, Role, read_set
+from ...liveset.nodes import Kind, Node, Role, read_set
 from ...liveset.selection import selected
 from ...models.messages import Json
 from ...music.comparison import PartComparison, compare
@@ -26,9 +28,9 @@ from ..command import BadRequest, command, need, shown
 
 @command("midi/read")
 async def read(shop: Workshop, body: Json) -> Response:
-    """`most` limits the notes, which the parts share in proportion."""
+    """Past the limit, the parts share the notes in proportion."""
     midi = await stored_midi(shop, need(body, "path", str))
-    share = min(1, max(0, min(need(body, "most", int, MAX_NOTES), MAX_NOTES)) / (midi.count or 1))
+    share = min(1, MAX_NOTES / (midi.count or 1))
 
     def drawn(part: Part) -> str:
         notes = part.each(range(int(part.count * share)))
@@ -58,16 +60,24 @@ async def destinations(shop: Workshop, body: Json) -> Json:
     song = read_set(shop.part(Desk).editor.song)
     named = dict(zip(song.all_tracks, labels(song.all_tracks), strict=True))
     tracks = {track: name for track, name in named.items() if track.role is Role.MIDI and not track.get("is_frozen")}
-    track, clip = selected(song, "track"), selected(song, "clip")
-    on_timeline = clip and clip.track is track and clip.parent and clip.parent.kind is not Kind.SLOT
+    here = _here(conversation, song)
+    on_timeline = here and here.kind is Kind.CLIP and here.parent and here.parent.kind is not Kind.SLOT
     return _heading(midi) | {
         "parts": parts,
         "tracks": list(tracks.values()),
-        "track": tracks.get(track, "") if track else "",
-        "start": bar(song, clip.get("start_time")) if clip and on_timeline else "1",
+        "track": tracks.get(here.track, "") if here and here.track else "",
+        "start": bar(song, here.get("start_time")) if here and on_timeline else "1",
         "can_add_tracks": Scope.STRUCTURE in conversation.permissions.scopes,
         "interrupted": interrupted(conversation, path),
     }
+
+
+def _here(conversation: Conversation, song: Node) -> Node | None:
+    """What the conversation is pinned to, or else the selected track or its displayed clip."""
+    if pin := conversation.shop.part(Pins).of(conversation):
+        return pin.node(song)
+    track, clip = selected(song, "track"), selected(song, "clip")
+    return clip if clip and clip.track is track else track
 
 
 @command("midi/import")
