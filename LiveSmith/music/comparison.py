@@ -79,7 +79,7 @@ def _match_parts(before: Sequence[Part], after: Sequence[Part]) -> list[tuple[Pa
         lambda part: (part.name.casefold(), part.channel),
         lambda part: part.name.casefold() or part,
         lambda part: part.channel,
-        lambda part: (part.name.casefold(), part.channel, bytes(part.pitches), part.starts.tobytes()),
+        lambda part: (part.name.casefold(), part.channel, bytes(part.pitches), bytes(part.packed_starts)),
         lambda part: (part.name.casefold(), part.channel, part.track),
         lambda _: "the only part",
     ]

@@ -125,9 +125,9 @@ def test_a_model_reads_and_places_a_file_by_its_ref(studio, attach):
     assert "\n1| " not in text
     assert "Sub" not in text
     studio.round_trip(
-        step("add_track", name="Lead"), step("add_midi", "Lead/slot 2", source="f1", parts=[1], bars="2-4")
+        step("add_track", name="Pluck"), step("add_midi", "Pluck/slot 2", source="f1", parts=[1], bars="2-4")
     )
-    clip = studio.track("Lead").clip_slots[1].clip
+    clip = studio.track("Pluck").clip_slots[1].clip
     assert (clip.length, studio.notes(clip)) == (8, sorted((p, s - 4, d) for p, s, d, _ in line(64)[16:48]))
     assert "1 Arp, 2 Sub" in studio.refused(step("add_midi", source="f1", parts=["Pad"]))
     assert "f9" in studio.refused(step("add_midi", source="f9"))

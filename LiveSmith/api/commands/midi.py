@@ -45,7 +45,7 @@ async def compare_files(shop: Workshop, body: Json) -> Response:
     before, after = [await stored_midi(shop, need(body, side, str)) for side in ("before", "after")]
 
     def answer() -> bytes:
-        heading = _heading(after) | {"length": max(before.length, after.length), "earlier_tempo": before.tempo}
+        heading = _heading(after) | {"length": max(_length(before), _length(after)), "earlier_tempo": before.tempo}
         return _with_list(heading, "parts", map(_compared, compare(before, after))).encode()
 
     return Response(body=await crunch(answer))
@@ -106,13 +106,17 @@ def choices(body: Json) -> Choices:
 
 def _heading(midi: Midi) -> Json:
     return {
-        "length": midi.length,
+        "length": _length(midi),
         "bar": bar_length(midi.meter),
         "meter": "{}/{}".format(*midi.meter),
         "tempo": midi.tempo,
         "has_tempo": bool(midi.tempos),
         "pads": DRUMS,
     }
+
+
+def _length(midi: Midi) -> float:
+    return midi.bars * bar_length(midi.meter)
 
 
 def _about(part: Part) -> Json:

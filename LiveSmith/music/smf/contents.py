@@ -1,9 +1,9 @@
-"""What a MIDI file holds. Events lie in arrays, since a million objects would stall Live's garbage collector."""
+"""What a MIDI file holds. Events lie packed in columns, since a million objects would stall Live's garbage collector."""
 
 import math
-from array import array
+import struct
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..notes import EPSILON, MusicError, Note, quote
@@ -15,16 +15,26 @@ BEND, PRESSURE, KEY_PRESSURE, PROGRAM = range(128, 132)
 """Kept beside the controllers, under numbers that none of those has."""
 DRUM_CHANNEL = 10
 PEDAL_DOWN = 64
+NUMBER = struct.Struct("q")
+"""How columns hold them. Live's Python is not known to have the `array` module."""
 
 
-def _column(kind: str) -> "array[int]":
-    return array(kind)
+def _numbers(packed: bytearray) -> Sequence[int]:
+    return memoryview(packed).cast("q")
 
 
 @dataclass(frozen=True)
 class Control:
-    ticks: "array[int]" = field(default_factory=lambda: _column("q"))
-    values: "array[int]" = field(default_factory=lambda: _column("h"))
+    packed_ticks: bytearray = field(default_factory=bytearray)
+    packed_values: bytearray = field(default_factory=bytearray)
+
+    @property
+    def ticks(self) -> Sequence[int]:
+        return _numbers(self.packed_ticks)
+
+    @property
+    def values(self) -> Sequence[int]:
+        return _numbers(self.packed_values)
 
 
 @dataclass(eq=False)
@@ -43,15 +53,23 @@ class Part:
     controls: dict[int, Control] = field(default_factory=dict)
     last_tick: int = 0
     """Where its track ends."""
-    starts: "array[int]" = field(default_factory=lambda: _column("q"))
-    ends: "array[int]" = field(default_factory=lambda: _column("q"))
+    packed_starts: bytearray = field(default_factory=bytearray)
+    packed_ends: bytearray = field(default_factory=bytearray)
     pitches: bytearray = field(default_factory=bytearray)
     velocities: bytearray = field(default_factory=bytearray)
     releases: bytearray = field(default_factory=bytearray)
 
     @property
+    def starts(self) -> Sequence[int]:
+        return _numbers(self.packed_starts)
+
+    @property
+    def ends(self) -> Sequence[int]:
+        return _numbers(self.packed_ends)
+
+    @property
     def count(self) -> int:
-        return len(self.starts)
+        return len(self.pitches)
 
     @property
     def is_drums(self) -> bool:
@@ -82,7 +100,7 @@ class Part:
     def _in_beats(self, tick: int, value: int) -> tuple[float, int]:
         return tick / self.resolution, value
 
-    def within(self, ticks: "array[int]", start: float, end: float) -> range:
+    def within(self, ticks: Sequence[int], start: float, end: float) -> range:
         """The indices of the events from `start` up to `end`, which are in beats."""
         first, last = (bisect_left(ticks, (beat - EPSILON) * self.resolution) for beat in (start, end))
         return range(first, last)
@@ -92,11 +110,12 @@ class Part:
         return list(self.each(self.within(self.starts, start, end)))
 
     def each(self, indices: range) -> Iterator[Note]:
+        starts, ends = self.starts, self.ends
         for index in indices:
             yield Note(
                 self.pitches[index],
-                self.starts[index] / self.resolution,
-                (self.ends[index] - self.starts[index]) / self.resolution,
+                starts[index] / self.resolution,
+                (ends[index] - starts[index]) / self.resolution,
                 self.velocities[index],
                 release_velocity=self.releases[index],
             )

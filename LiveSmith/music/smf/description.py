@@ -105,7 +105,7 @@ def _controls(part: Part, meter: Meter, start: float, end: float, closely: bool)
             thinned = f" ({len(shown)} of {len(indices)} events)" if len(shown) < len(indices) else ""
             said.append(f"{name}{thinned} {', '.join(words)}")
         else:
-            values = set(control.values[at] for at in indices)  # noqa: C401  # A generator lets `crunch` pause.
+            values = set(value for value in control.values[indices.start : indices.stop])  # noqa: C401  # A generator lets `crunch` pause.
             said.append(f"{name} {min(values)} to {max(values)} ({len(indices)} events)")
         if len(said) == MOST_CONTROLS * (1 + closely):
             said.append("...")

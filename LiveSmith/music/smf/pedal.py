@@ -16,25 +16,16 @@ def sustained(notes: Sequence[Note], part: Part) -> list[Note]:
     pedal = part.controls.get(SUSTAIN)
     if pedal is None:
         return list(notes)
-    lifts: dict[int, int] = {}
-
-    def lift(index: int) -> int:
-        """The tick at which the pedal next comes up. Half-pedalling makes long runs, so each is walked once."""
-        run = index
-        while run not in lifts and _is_down(pedal.values, run):
-            run += 1
-        tick = lifts.get(run, pedal.ticks[run] if run < len(pedal.ticks) else part.last_tick)
-        lifts[index] = tick
-        return tick
-
+    ticks, values = pedal.ticks, pedal.values
     struck: dict[int, float] = {}
+    lifts = [tick for index, tick in enumerate(ticks) if _is_down(values, index - 1) and not _is_down(values, index)]
     result = []
     for note in reversed(notes):
+        end, last = note.end, round(note.end * part.resolution) - 1
         # A pedal that goes down on the very tick at which a note ends is the next chord's.
-        index = bisect_right(pedal.ticks, round(note.end * part.resolution) - 1) - 1
-        end = note.end
-        if _is_down(pedal.values, index):
-            end = max(end, min(lift(index) / part.resolution, struck.get(note.pitch, float("inf"))))
+        if _is_down(values, bisect_right(ticks, last) - 1):
+            lift = lifts[at] if (at := bisect_right(lifts, last)) < len(lifts) else part.last_tick
+            end = max(end, min(lift / part.resolution, struck.get(note.pitch, float("inf"))))
         result.append(note if end == note.end else replace(note, duration=end - note.start))
         struck[note.pitch] = note.start
     return result[::-1]

@@ -5,7 +5,7 @@ and refuses valid files that have foreign chunks or a running status across a sy
 """
 
 import struct
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from operator import itemgetter
@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from ..._vendor import mido
 from ..notes import MusicError
 from ..time import beat_length
-from .contents import BEND, KEY_PRESSURE, PRESSURE, PROGRAM, Control, Midi, Part
+from .contents import BEND, KEY_PRESSURE, NUMBER, PRESSURE, PROGRAM, Control, Midi, Part
 
 T = TypeVar("T")
 Steps = Generator[None, None, T]
@@ -33,6 +33,8 @@ STRIDE = 1024
 _NAME, _INSTRUMENT, _LYRIC, _MARKER, _END, _TEMPO, _METER, _KEY = 0x03, 0x04, 0x05, 0x06, 0x2F, 0x51, 0x58, 0x59
 _SILENCERS = (120, 123)
 _MAC_HEADER = 128
+_SOUNDING = struct.Struct("qq")
+"""A note's index and start, in a queue of those that have yet to end."""
 _CUT_SHORT = "This MIDI file is damaged: it is cut short. Export or download it again."
 
 
@@ -131,7 +133,7 @@ class _Reader:
     def track(self, number: int, at: int, end: int) -> Steps[None]:
         data, tick, running, pause = self._data, 0, 0, at + STRIDE
         parts: dict[int, Part] = {}
-        sounding: dict[int, dict[int, deque[int]]] = defaultdict(lambda: defaultdict(deque))
+        sounding: dict[int, dict[int, bytearray]] = defaultdict(lambda: defaultdict(bytearray))
         """By channel and pitch. Of two notes at one pitch, the first to begin is the first to end."""
         while at < end:
             if at > pause:
@@ -162,18 +164,15 @@ class _Reader:
                 raise _bad_event(number)
             if kind == 0x9 and second:
                 part = parts.get(channel) or parts.setdefault(channel, self._new_part(number, channel))
-                sounding[channel][first].append(len(part.starts))
-                part.starts.append(tick)
-                part.ends.append(tick + 1)
+                sounding[channel][first] += _SOUNDING.pack(len(part.pitches), tick)
+                part.packed_starts += NUMBER.pack(tick)
+                part.packed_ends += NUMBER.pack(tick)
                 part.pitches.append(first)
                 part.velocities.append(second)
                 part.releases.append(64)
             elif kind <= 0x9:
                 if waiting := sounding[channel].get(first):
-                    part, index = parts[channel], waiting.popleft()
-                    part.ends[index] = max(tick, part.ends[index])
-                    if kind == 0x8:
-                        part.releases[index] = second
+                    _release(parts[channel], waiting, tick, second if kind == 0x8 else 64)
             else:
                 self._control(number, channel, tick, kind, first, second)
                 if kind == 0xB and first in _SILENCERS and channel in parts:
@@ -204,8 +203,8 @@ class _Reader:
             if self._lanes == MOST_CONTROLS:
                 raise MusicError(f"This MIDI file uses more than {MOST_CONTROLS:,} controllers, which is the limit.")
             controls[number], self._lanes = Control(), self._lanes + 1
-        controls[number].ticks.append(tick)
-        controls[number].values.append(value)
+        controls[number].packed_ticks.extend(NUMBER.pack(tick))
+        controls[number].packed_values.extend(NUMBER.pack(value))
 
     def _meta(self, track: int, tick: int, kind: int, raw: bytes) -> bool:
         """Whether it was decoded. One that makes no sense is passed over, as players do."""
@@ -276,11 +275,18 @@ def _changes(marks: list[tuple[float, T]]) -> Iterator[tuple[float, T]]:
         previous = value
 
 
-def _silence(part: Part, sounding: dict[int, deque[int]], tick: int) -> Steps[None]:
+def _release(part: Part, waiting: bytearray, tick: int, velocity: int) -> None:
+    """Drum machines write notes of no length, which Live cannot hold. They get one tick."""
+    index, start = _SOUNDING.unpack_from(waiting)
+    del waiting[: _SOUNDING.size]
+    NUMBER.pack_into(part.packed_ends, index * NUMBER.size, tick if tick > start else start + 1)
+    part.releases[index] = velocity
+
+
+def _silence(part: Part, sounding: dict[int, bytearray], tick: int) -> Steps[None]:
     for waiting in sounding.values():
         while waiting:
-            index = waiting.popleft()
-            part.ends[index] = max(tick, part.ends[index])
+            _release(part, waiting, tick, 64)
             if len(waiting) % STRIDE == 0:
                 yield
 
