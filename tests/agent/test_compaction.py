@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -133,3 +134,28 @@ def test_a_damaged_checkpoint_is_reported_and_the_whole_history_is_sent(chat, mo
     say(chat, model)
     assert "OLD ANSWER" in sent(model)
     assert "context.json is damaged" in chat.state()["notices"][-1]
+
+
+def test_a_checkpoint_that_is_being_saved_outlasts_stop(chat, model, monkeypatch):
+    recollection = sys.modules["LiveSmith.agent.recollection"].Recollection
+    mark = recollection.mark
+
+    async def stopped_meanwhile(self, *arguments):
+        self._conversation.stop()
+        await mark(self, *arguments)
+
+    monkeypatch.setattr(recollection, "mark", stopped_meanwhile)
+    model.script("OLD ANSWER", "SUMMARY")
+    chat.chat("OLD QUESTION")
+    compact(chat)
+    assert (chat.items[-1]["state"], chat.items[-1]["text"]) == ("done", "SUMMARY")
+    say(chat, model)
+    assert "OLD" not in sent(model)
+
+
+def test_the_tokens_of_a_providers_own_search_rounds_do_not_fill_the_meter(chat, model):
+    connect(chat, model, "anthropic", window=10_000)
+    model.script(Reply("Found.", search="dub", usage=(60_000, 0, 10)), "Fine.")
+    chat.chat("Search")
+    assert (reading(chat)["used"] < 5000, reading(chat)["estimated"]) == (True, True)
+    assert chat.chat("Next") == "Fine."

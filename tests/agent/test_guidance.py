@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import sys
 from itertools import pairwise
 
 import pytest
@@ -154,3 +155,20 @@ def test_the_built_in_skills_teach_only_transforms_that_work(chat):
     for script in scripts:
         chat.apply(step("edit_notes", "Drums/slot 2" if "hats" in script else "Keys/slot 1", script=script))
         assert chat.card["state"] == "applied"
+
+
+def test_a_plugins_skill_is_listed_but_not_sent_while_the_plugin_is_disabled(chat, model, monkeypatch):
+    library = sys.modules["LiveSmith.agent.skills.library"]
+    available = True
+
+    async def source(_):
+        return [library.Skill("kit:fills", "", "TOMS", "plugin", "Kit", available)]
+
+    monkeypatch.setattr(library, "_SOURCES", [source])
+    assert "TOMS" in say(chat, model, "$kit:fills")
+    chat.request("skill/switch", id="kit:fills", on=True)
+    assert "TOMS" in say(chat, model)
+    available = False
+    assert "withdrawn the Skill kit:fills" in say(chat, model)
+    assert "disabled" in refusal(chat, "send", text="$kit:fills")
+    assert chat.request("skill/list")["skills"][-1]["available"] is False
