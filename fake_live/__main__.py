@@ -70,7 +70,7 @@ def _environment(no_browser: bool) -> dict[str, str | None]:
     """The user's own settings, but never the port that a real Live Smith would want."""
     variables = {name: os.environ.get(name) for name in quiet_environment()}
     variables["LIVESMITH_PORT"] = variables["LIVESMITH_PORT"] or "0"
-    if not variables["LIVESMITH_HELPER_PYTHON"] and importlib.util.find_spec("soundfile"):
+    if variables["LIVESMITH_HELPER_PYTHON"] is None and importlib.util.find_spec("soundfile"):
         del variables["LIVESMITH_HELPER_PYTHON"]
     if no_browser:
         del variables["BROWSER"]

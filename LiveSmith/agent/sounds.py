@@ -1,6 +1,7 @@
 """From what the model names, a clip, an attachment or an artifact, to a file and the seconds of it that are meant."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,7 @@ class Sound:
     """As the model could name it again."""
     path: Path
     spans: tuple[Stretch, ...] = ()
-    """Seconds of the file, joined end to end. None means all of it."""
+    """Seconds of the file, joined end to end. Empty for all of it."""
     grid: tuple[Point, ...] = ()
     """Seconds into the sound and the beat there, if it has beats: the song's for an Arrangement range."""
     clip: Node | None = None
@@ -60,9 +61,14 @@ async def sounds(conversation: Conversation, song: Node, at: str = "", bars: str
                 raise
     name, stretch = split_range(at, song)
     nodes = find_all(song, name, Kind.CLIP, Kind.TRACK, Kind.LANE) if at else [_displayed(song)]
+    return await played_by(nodes, at, stretch, bars)
+
+
+async def played_by(nodes: Sequence[Node], at: str, stretch: Stretch | None, bars: str = "") -> list[Sound]:
+    """Of clips, tracks or take lanes, which `at` names in messages. `stretch` is in the song's beats."""
     times = _seconds(bars)
     if bars and not times and not stretch and nodes[0].kind is not Kind.CLIP:
-        stretch = parse_range(bars, song)
+        stretch = parse_range(bars, nodes[0].root)
     clips = [clip for node in nodes for clip in _audible(node, stretch)]
     if not clips:
         raise SetError(f"{quote(at)} has no audio clips in the Arrangement there. Name a Session clip by its slot.")

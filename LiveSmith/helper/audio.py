@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,7 +10,8 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from .containers import declares_length, is_cut_short, why_unreadable
+from . import mp3
+from .containers import is_cut_short, why_unreadable
 from .jobs import JobError, Json, Progress
 
 Samples = NDArray[np.float32]
@@ -18,10 +20,11 @@ Samples = NDArray[np.float32]
 LONGEST_HOURS = 6
 RATES = range(8000, 384001)
 MOST_CHANNELS = 8
+_UNKNOWN_LENGTH = 1 << 62
 _MP3_RUN_UP = 16 * 1152
 """An MP3 frame leans on those before it, so the first after a jump decode wrongly."""
 _LONGEST_OGG_PAGE = 255 * 2048
-"""In frames. libsndfile misses its mark when it jumps into the last page."""
+"""In frames. libsndfile misses its mark when it jumps into the last page, or a short way ahead."""
 _FROM_VORBIS_ORDER = {3: [0, 2, 1], 5: [0, 2, 1, 3, 4], 6: [0, 2, 1, 5, 3, 4]}
 
 
@@ -36,14 +39,13 @@ class Audio:
 
     def __init__(self, path: str, spans: Sequence[Sequence[Any]] = (), name: str = "") -> None:
         self.name = name or Path(path).name
-        self._file = self._open(Path(path))
-        self.rate: int = self._file.samplerate
-        self.channels: int = self._file.channels
-        try:
+        self._opened = ExitStack()
+        with self._opened:
+            self._file = self._open(Path(path))
+            self.rate: int = self._file.samplerate
+            self.channels: int = self._file.channels
             self._spans = self._in_frames(spans or [(0, None)])
-        except JobError:
-            self._file.close()
-            raise
+            self._opened = self._opened.pop_all()
 
     @classmethod
     def of(cls, arguments: Json) -> Self:
@@ -54,11 +56,10 @@ class Audio:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._file.close()
+        self._opened.close()
 
     @property
     def frames(self) -> int:
-        """An estimate for an MP3 that does not state its length."""
         return sum(end - start for start, end in self._spans)
 
     @property
@@ -99,10 +100,13 @@ class Audio:
                 if is_cut_short(file):
                     raise self._cut_short()
                 try:
-                    stream = _Stream(os.fspath(path))
+                    stream = self._opened.enter_context(_Stream(os.fspath(path)))
+                    stated = stream.format != "MP3" or mp3.states_length(file)
+                    if not stated and (counted := mp3.with_length(path)):
+                        stream = self._opened.enter_context(_Stream(self._opened.enter_context(counted)))
                 except soundfile.SoundFileError:
                     raise JobError(why_unreadable(file, self.name)) from None
-                self._length_is_known = declares_length(file, stream.format, stream.frames)
+                self._length_is_known = stated
         except OSError as error:
             raise JobError(f"The file of {self.name} could not be read: {error.strerror or error}.") from None
         return stream
@@ -114,7 +118,7 @@ class Audio:
                 f"The limits are {MOST_CHANNELS} channels, and {RATES[0]} to {RATES[-1]} Hz."
             )
         longest = LONGEST_HOURS * 3600 * self.rate
-        if not (length := self._file.frames if self._length_is_known else min(self._file.frames, longest)):
+        if not (length := self._file.frames if self._file.frames < _UNKNOWN_LENGTH else self._counted()):
             raise JobError(f"{self.name} holds no audio.")
         bounds = [
             (max(0, round(start * self.rate)), length if end is None else min(length, round(end * self.rate)))
@@ -126,12 +130,28 @@ class Audio:
             raise JobError(f"{self.name} lasts more than {LONGEST_HOURS} hours. Choose a part of it.")
         return inside
 
+    def _counted(self) -> int:
+        """A FLAC file that was written to a pipe does not know its length."""
+        count = 0
+        try:
+            with _Stream(self._file.name) as stream:
+                while got := len(stream.read(1 << 16, "float32")):
+                    count += got
+        except soundfile.LibsndfileError:
+            raise self._cut_short() from None
+        return count
+
     def _seek(self, frame: int) -> None:
-        if frame != self._file.tell():
-            safe = {"MP3": frame - _MP3_RUN_UP, "OGG": self._file.frames - _LONGEST_OGG_PAGE}
-            landing = max(0, min(frame, safe.get(self._file.format, frame)))
+        here, kind = self._file.tell(), self._file.format
+        if frame == here:
+            return
+        safe = {"MP3": frame - _MP3_RUN_UP, "OGG": self._file.frames - _LONGEST_OGG_PAGE}
+        landing = max(0, min(frame, safe.get(kind, frame)))
+        if kind == "OGG" and here < frame and landing < here + _LONGEST_OGG_PAGE:
+            landing = here
+        else:
             self._file.seek(landing)
-            self._file.read(frame - landing, "float32")
+        self._file.read(frame - landing, "float32")
 
     def _checked(self, block: Samples) -> Samples:
         if not (block.min() > -1e6 and block.max() < 1e6):

@@ -39,17 +39,6 @@ def _lacks_last_page(tail: bytes) -> bool:
     return len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])
 
 
-def declares_length(file: BinaryIO, kind: str, frames: int) -> bool:
-    """Whether the decoder's count of frames is the file's own word, and not a guess."""
-    if kind != "MP3":
-        return frames < 1 << 62
-    head, start = _read(file, 0, 10), 0
-    if head[:3] == b"ID3":
-        start = 10 + sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:])))
-    first_frame = _read(file, start, 64)
-    return b"Xing" in first_frame or b"Info" in first_frame
-
-
 def why_unreadable(file: BinaryIO, name: str) -> str:
     head = _read(file, 0, 512)
     if not head:

@@ -76,7 +76,7 @@ def test_a_one_shot_has_levels_but_no_loudness(measured, frames):
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_spans_are_the_same_samples_as_in_the_whole_file(songs, suffix):
     whole, rate = soundfile.read(songs[suffix], dtype="float32")
-    spans = [(2.5, 3.0), (0.1, 0.7), (0.1, 0.7), (0.7, 0.9), (3.9, 99), (1, 1.2)]
+    spans = [(2.5, 3.0), (0.1, 0.7), (0.1, 0.7), (0.7, 0.9), (1.1, 1.3), (3.9, 99), (1, 1.2)]
     with Audio(str(songs[suffix]), spans) as audio:
         blocks = list(audio.blocks(5000))
     assert {len(block) for block in blocks[:-1]} == {5000}
@@ -113,11 +113,27 @@ def test_each_other_fault_has_its_own_message(tmp_path):
         job("measure", write(tmp_path / "y.wav", tone(-6, 1)), spans=[(2, 3)])
 
 
-def test_a_wav_that_was_written_to_a_pipe_or_misnamed_is_whole(songs, tmp_path):
+def test_a_file_that_was_written_to_a_pipe_or_misnamed_is_whole(songs, tmp_path):
     content = bytearray(songs["wav"].read_bytes())
     content[4:8] = content[40:44] = b"\xff" * 4
     (tmp_path / "piped.mp3").write_bytes(content)
     assert job("measure", tmp_path / "piped.mp3") == job("measure", songs["wav"])
+    content = bytearray(songs["flac"].read_bytes())
+    content[22:26] = bytes(4)
+    (tmp_path / "piped.flac").write_bytes(content)
+    assert job("wav", tmp_path / "piped.flac", to=str(tmp_path / "out.wav"))["seconds"] == 4
+
+
+@pytest.mark.parametrize(("rate", "channels"), [(44100, 2), (48000, 1), (22050, 2), (11025, 1)])
+def test_an_mp3_of_varying_bit_rate_that_states_no_length_is_read_to_its_end(tmp_path, rate, channels):
+    noise = np.random.default_rng(1).uniform(-0.1, 0.1, (rate // 2, channels))
+    samples = np.concatenate([noise, np.zeros((3 * rate, channels)), tone(-6, 0.5, rate, channels=channels)])
+    content = write(tmp_path / "a.mp3", samples, rate).read_bytes()
+    (tmp_path / "b.mp3").write_bytes(content[content.index(content[:2], 100) :])
+    assert b"Xing" not in (tmp_path / "b.mp3").read_bytes()
+    found = job("measure", tmp_path / "b.mp3")
+    assert (found["seconds"], found["peak_db"]) == pytest.approx((4.1, -6), abs=0.9)
+    assert found["seconds"] > 4
 
 
 def test_memory_does_not_grow_with_length(songs):
