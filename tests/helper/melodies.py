@@ -98,3 +98,8 @@ def note_f(found, truth):
         if match := next((each for each in left if each[1] == pitch and abs(each[0] - start) <= 0.05), None):
             left.remove(match)
     return 2 * (len(truth) - len(left)) / (len(found) + len(truth))
+
+
+def tones(pitches, rate=RATE, seconds=0.4, harmonics=(1, 0.5, 0.3)):
+    phase = np.cumsum(np.repeat(440 * 2 ** ((np.array(pitches) - 69) / 12), int(seconds * rate))) * 2 * np.pi / rate
+    return sum(0.3 * gain * np.sin(phase * number) for number, gain in enumerate(harmonics, 1)).astype(np.float32)

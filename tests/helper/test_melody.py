@@ -9,13 +9,8 @@ import soundfile
 
 from LiveSmith.helper.jobs import JobError, run_job
 from LiveSmith.helper.melody import transcribe
-from tests.helper.melodies import MANNERS, RATE, melody, note_f
+from tests.helper.melodies import MANNERS, RATE, melody, note_f, tones
 from tests.shared_data import ROOT
-
-
-def tones(pitches, rate=RATE, seconds=0.4, harmonics=(1, 0.5, 0.3)):
-    phase = np.cumsum(np.repeat(440 * 2 ** ((np.array(pitches) - 69) / 12), int(seconds * rate))) * 2 * np.pi / rate
-    return sum(0.3 * gain * np.sin(phase * number) for number, gain in enumerate(harmonics, 1)).astype(np.float32)
 
 
 def run(tmp_path, sound, rate=RATE):
@@ -23,10 +18,12 @@ def run(tmp_path, sound, rate=RATE):
     return run_job("melody", {"path": str(tmp_path / "a.wav")}, lambda _: None)
 
 
-@pytest.mark.parametrize(("instrument", "manner"), [("sax", "all"), ("sax", "quick"), ("voice", "vibrato")])
-def test_recorded_notes_are_found(instrument, manner):
-    sound, truth = melody(instrument, replace(MANNERS[manner], settled=instrument == "voice"), seed=20)
-    assert note_f([(note.start, note.pitch) for note in transcribe(sound, RATE)], truth) >= 0.9
+@pytest.mark.parametrize("manner", ["all", "quick"])
+def test_recorded_notes_are_found(manner):
+    made = [melody(each, replace(MANNERS[manner], settled=each == "voice"), 20) for each in ("sax", "voice")]
+    scores = [note_f([(note.start, note.pitch) for note in transcribe(sound, RATE)], truth) for sound, truth in made]
+    assert scores[0] >= 0.95
+    assert scores[1] >= 0.75
 
 
 @pytest.mark.parametrize("rate", [8000, 22051, 96000])

@@ -15,6 +15,7 @@ HOP = 160
 FRAME = HOP / RATE
 WINDOWS = ((512, 110, 2200), (1280, 38, 125))
 """Samples, and the lowest and highest Hz. A window holds three periods, and a short one keeps quick notes apart."""
+DEEP = 38
 CANDIDATES = 4
 UPSAMPLING = 2
 BATCH = 500
@@ -42,11 +43,14 @@ def trace(samples: Samples, progress: Callable[[float], None]) -> Contour:
         progress(index / (len(WINDOWS) + 1))
         found.append(_listen(samples, *window))
     pitches, clarities = (np.hstack([each[index] for each in found]) for index in (0, 1))
-    level, brightness = found[0][2].T
+    level = found[0][2][:, 0]
     faint = np.clip((np.percentile(level, 95) + QUIETEST - level) / 6, 0, 2) + 2 * (level < -90)
     scores = clarities + OCTAVE_COST * (pitches - 60) / 12
     choice = _best_path(pitches, np.column_stack([scores, VOICED + faint]))
     pitch = np.column_stack([pitches, np.full(len(level), np.nan)])[np.arange(len(level)), choice]
+    # The short window holds too few periods of a deep note, whose level would seem to pulse.
+    steadied = sliding_window_view(np.pad(found[0][2], ((1, 2), (0, 0)), mode="edge"), 4, axis=0).max(axis=2)
+    level, brightness = np.where((pitch < DEEP)[:, None], steadied, found[0][2]).T
     return Contour(pitch, level, brightness, clarities.max(axis=1))
 
 
