@@ -56,9 +56,7 @@ def main(path):
     subprocess.run([sys.executable, "-m", "LiveSmith.helper", "melody", path], check=True, capture_output=True)
     whole = time.perf_counter() - started - ours
     theirs = float(subprocess.check_output([judge("librosa==0.11.0"), "-c", PYIN, path]))
-    print(
-        f"33 s: {ours:.2f} s ({whole:.2f} s as a command); pYIN, warm: {theirs:.2f} s, {theirs / ours:.0f} times as long"
-    )
+    print(f"33 s: {ours:.2f} s ({whole:.2f} s as a command); pYIN: {theirs:.2f} s, {theirs / ours:.0f} times as long")
 
 
 if __name__ == "__main__":

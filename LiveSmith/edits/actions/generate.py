@@ -80,7 +80,7 @@ class Generate:
         chart = await (self._heard(draft, place) if self.follow else self._written(draft))
         place = _beside(place, chart)
         length = draft.length(self.length) if self.length else chart.length
-        _require_free(place, length)
+        require_free(place, length)
         used = list(chart.source.clips) if chart.source else []
         onsets = None
         if self.on:
@@ -186,11 +186,11 @@ def _beside(place: Place, chart: Chart) -> Place:
     return Place(place.owner, chart.start)
 
 
-def _require_free(place: Place, length: float) -> None:
+def require_free(place: Place, length: float) -> None:
     if place.time is not None:
         require_measured(place.owner)
         if clips := overlapping(place.owner, place.time, place.time + length):
-            raise SetError(f"{title(clips[0])} is in the way, and generate never overwrites. Choose a free range.")
+            raise SetError(f"{title(clips[0])} is in the way, and this never overwrites. Choose a free range.")
 
 
 def _clip_beside(track: Node, place: Place, source: Part | None, stretch: Stretch) -> Part:

@@ -1,0 +1,88 @@
+"""A melody, or chords for it, from audio; and Live's own conversions."""
+
+import pytest
+import soundfile
+
+from fake_live.lom.notes import Note
+from tests.edits.faults import fail_each_write
+from tests.helper.melodies import tones
+from tests.studio import step
+
+TUNE = [60, 64, 67, 64, 65, 69, 72, 69, 67, 71, 74, 71, 72, 67, 64, 60]
+
+
+@pytest.fixture
+def hum(open_studio, tmp_path):
+    """Four bars at 120, in the Arrangement from bar 5 and in the second slot."""
+    studio = open_studio(None)
+    soundfile.write(tmp_path / "Hum.wav", tones(TUNE, 16000, 0.5), 16000)
+    places = ("3-Audio/@5", "3-Audio/slot 2")
+    studio.apply(
+        step("set", "3-Audio", name="Vox"),
+        *(step("add_clip", at.replace("3-Audio", "Vox"), file=str(tmp_path / "Hum.wav"), warp=True) for at in places),
+    )
+    return studio
+
+
+def line(studio, clip):
+    return [(round(start, 1), pitch) for pitch, start, _ in sorted(studio.notes(clip), key=lambda note: note[1])]
+
+
+def test_the_sung_notes_land_on_a_new_track_under_the_audio(hum):
+    hum.round_trip(step("transcribe", "Vox/@5"))
+    track = hum.song.tracks[3]
+    (clip,) = track.arrangement_clips
+    assert (track.name, clip.start_time, clip.end_time) == ("Vox melody", 16, 32)
+    assert line(hum, clip) == list(enumerate(TUNE))
+
+
+def test_a_range_follows_the_warp_markers_and_the_transposition_and_not_the_tempo(hum):
+    hum.apply(step("set", "song", tempo=87), step("set", "Vox/@5", pitch=-2))
+    hum.apply(step("transcribe", "Vox/@6-8", grid="1/8", to="1-MIDI", name="Line"))
+    (clip,) = hum.song.tracks[0].arrangement_clips
+    assert (clip.name, clip.start_time, clip.end_time) == ("Line", 20, 28)
+    assert sorted(hum.notes(clip)) == sorted((pitch - 2, beat, 1) for beat, pitch in enumerate(TUNE[4:12]))
+
+
+def test_chords_for_a_session_clip_play_in_its_scene(hum):
+    fail_each_write(hum, step("transcribe", "Vox/slot 2", part="chords"), stride=2)
+    assert "in C major: C, F, G, C" in hum.changes[-1]["text"]
+    notes = hum.notes(hum.track("Vox chords").clip_slots[1].clip)
+    assert {pitch % 12 for pitch, start, _ in notes if start == 4} == {5, 9, 0}
+
+
+def test_what_stands_in_the_way_is_named(hum, tmp_path):
+    hum.apply(step("add_clip", "1-MIDI/@8"), step("add_clip", "1-MIDI/slot 1"))
+    assert "never overwrites" in hum.refused(step("transcribe", "Vox/@5", part="chords", to="1-MIDI"))
+    assert "is in the way" in hum.refused(step("transcribe", "Vox/@5", to="1-MIDI/slot 1"))
+    assert "is a MIDI clip" in hum.refused(step("transcribe", "1-MIDI/@8"))
+    hum.apply(step("set", "Vox/@5", warp_mode="re-pitch"), step("set", "Vox/slot 2", warp=False))
+    assert "Re-Pitch" in hum.refused(step("transcribe", "Vox/@5"))
+    assert "not warped" in hum.refused(step("transcribe", "Vox/slot 2", part="chords"))
+    hum.apply(step("transcribe", "Vox/slot 2"))
+    assert line(hum, hum.track("Vox melody").clip_slots[1].clip) == list(enumerate(TUNE))
+    (tmp_path / "Hum.wav").unlink()
+    assert "is missing" in hum.refused(step("transcribe", "Vox/slot 2"))
+
+
+def test_more_than_five_minutes_is_refused(hum):
+    hum.apply(step("set", "Vox/@5", looping=True, length=160))
+    assert "more than 300 seconds" in hum.refused(step("transcribe", "Vox/@5"))
+
+
+def test_lives_conversion_is_waited_for_and_can_be_taken_back(hum):
+    hum.world.heard_notes = [Note(36, 0, 1, 100)]
+    assert "1 note on Beat" in hum.round_trip(step("convert", "Vox/@5", kind="drums", name="Beat"))
+    assert hum.song.tracks[3].name == "Beat"
+    assert "MIDI already" in hum.refused(step("convert", "Beat/@5"))
+
+
+def test_a_stopped_conversion_leaves_no_track(hum):
+    before = hum.snapshot()
+    with hum.proposing(step("convert", "Vox/slot 2")) as answer:
+        hum.approve()
+        hum.tick(3)
+        hum.request("stop")
+        answer()
+    hum.world.advance(10)
+    assert hum.snapshot() == before
