@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import os
+import shlex
 import sys
 import tempfile
 import uuid
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -107,6 +108,20 @@ class Harness(Application):
 
     def use_model(self, protocol: str, base_url: str, model: str, api_key: str = "", small: bool = False) -> None:
         self.request("profile/save", protocol=protocol, base_url=base_url, model=model, api_key=api_key, small=small)
+
+    def connect_mcp(self, command: str | Sequence[str | os.PathLike[str]]) -> list[str]:
+        """Add a stdio server and approve it. Returns its tools' names for `call`."""
+        words = shlex.split(command, posix=os.name != "nt") if isinstance(command, str) else [*map(os.fspath, command)]
+        taken = len(self.request("server/list")["servers"])
+        server = self.request("server/save", name=f"Server {taken + 1}" if taken else "Server", command=words)
+        self.request("server/enable", id=server["id"], binding=server["binding"])
+        while True:
+            found = next(each for each in self.request("tools")["servers"] if each["id"] == server["id"])
+            if found["error"]:
+                raise ToolError(found["error"])
+            if found["state"] == "ready":
+                return [tool["name"] for tool in found["tools"]]
+            self.tick(5)
 
     def chat(self, text: str, timeout: float = PATIENCE) -> str:
         """Run a request to its end, approving its plans, and return the last reply to it."""

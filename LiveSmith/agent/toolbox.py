@@ -1,7 +1,7 @@
 """The register of tools, and the one way in which the chat, the Tools panel and outside clients call them."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -32,6 +32,8 @@ class Answer:
     """For the model to see or hear."""
     shown: Json = field(default_factory=dict)
     """More fields for the tool's item in the window."""
+    item: str = ""
+    """That item's id, which `use` fills in."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,13 @@ class Caller:
     """Hears of each plan of the caller's, with its card's id."""
     by_user: bool = False
     """The user filled in the tool's form, and no model chose it."""
+    item: str = ""
+    """The running tool's item in the window, if it has one."""
+
+    def report(self, **fields: Any) -> None:
+        """Change that item while the tool runs."""
+        if self.item:
+            self.conversation.update(self.item, **fields)
 
     @property
     def shop(self) -> Workshop:
@@ -83,6 +92,8 @@ class Entry:
     """The connection or server that it comes from."""
     form: Json | None = None
     """Its schema with labels for people, if that differs from the model's."""
+    listed: bool = True
+    """The Tools panel's directory carries its form."""
 
     @classmethod
     def of(cls, arguments_class: type[Tool], name: str, description: str, **traits: Any) -> "Entry":
@@ -133,7 +144,7 @@ async def use(caller: Caller, name: str, choose: Callable[[], Tool]) -> Answer:
         if chosen.activity:
             item = conversation.show("tool", title=chosen.activity, state="running", text="")
         with asking_live():
-            answer = await chosen.run(caller)
+            answer = await chosen.run(replace(caller, item=item) if item else caller)
     except USER_ERRORS as error:
         answer = Answer(str(error), is_error=True)
         item = item or conversation.show("tool", title=_attempt(name), state="running", text="")
@@ -143,7 +154,7 @@ async def use(caller: Caller, name: str, choose: Callable[[], Tool]) -> Answer:
         raise
     if item:
         conversation.update(item, state="failed" if answer.is_error else "done", text=answer.text, **answer.shown)
-    return answer
+    return replace(answer, item=item or "")
 
 
 def _attempt(name: str) -> str:

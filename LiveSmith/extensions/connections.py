@@ -125,20 +125,25 @@ class Connections:
         return found
 
 
+def checked_name(given: object) -> str:
+    name = tidy(str(given or ""))
+    if len(name) > LONGEST_NAME or not name.isprintable():
+        raise ServiceError(f"A name has at most {LONGEST_NAME} characters, all printable.")
+    return name
+
+
 def _checked(values: Mapping[str, Any]) -> Connection:
     """No message quotes a value, since a key may have been pasted into any field."""
     provider = PROVIDERS.get(str(values.get("provider")))
     if provider is None:
         raise ServiceError(f"The provider is one of: {', '.join(PROVIDERS)}.")
-    name = tidy(str(values.get("name") or "")) or provider.name
+    name = checked_name(values.get("name")) or provider.name
     key = re.sub(r"(?i)^bearer\s+", "", str(values.get("api_key") or "").strip().strip("\"'"))
     if not re.fullmatch(r"[!-~]{8,1000}", key):
         raise ServiceError(f"Paste the whole of your {provider.name} key. It has no spaces.")
     address = _address(values.get("base_url") or provider.base_url)
     if key in name or key in address:
         raise ServiceError("The key belongs only in its own field, since the name and the address are shown.")
-    if len(name) > LONGEST_NAME or not name.isprintable():
-        raise ServiceError(f"A name has at most {LONGEST_NAME} characters, all printable.")
     switches = (values.get(switch) is True for switch in ("enabled", "for_clients"))
     return Connection(str(values.get("id")), provider.id, name, address, key, *switches)
 

@@ -127,6 +127,8 @@ class Scheduler:
         """Run ready tasks until `deadline` on `perf_counter`. One always gets a step, however late it is."""
         while self._ready:
             task = self._ready.popleft()
+            if task.done:  # It cancelled itself, which queued it once more.
+                continue
             awaited = task._advance()
             if awaited is _Turn.NEXT_TICK and not task._queued:
                 task._queued = True

@@ -77,7 +77,7 @@ class Call:
         if not re.fullmatch(r"https?://[!-~]+", self.url):
             raise ValueError("A URL must be http or https, in ASCII, with no spaces.")
         for name, value in self.headers.items():
-            if not (re.fullmatch(r"[A-Za-z0-9-]+", name) and re.fullmatch(r"[ -~]+", value)):
+            if not (re.fullmatch(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+", name) and re.fullmatch(r"[ -~]+", value)):
                 raise ValueError("A header must be one line of ASCII.")
 
 

@@ -10,9 +10,14 @@ LARGEST_EVENT = 4 * 1024 * 1024
 
 
 class EventStream:
-    """Names, ids and comments are dropped: every protocol here repeats an event's name in its data."""
+    """Names and comments are dropped: every protocol here repeats an event's name in its data."""
 
-    def __init__(self) -> None:
+    def __init__(self, largest: int = LARGEST_EVENT) -> None:
+        self.last_id = ""
+        self.retry = 1.0
+        """Seconds to wait before the stream is resumed."""
+        self._largest = largest
+        self._id = ""
         self._line = bytearray()
         self._data: list[bytes] = []
         self._size = 0
@@ -25,19 +30,30 @@ class EventStream:
         events = []
         for part in piece.splitlines(keepends=True):
             self._line += part
-            if self._size + len(self._line) > LARGEST_EVENT:
-                raise NetError(Fault.OVERSIZED, f"{LARGEST_EVENT >> 20} MB in one event")
+            if self._size + len(self._line) > self._largest:
+                raise NetError(Fault.OVERSIZED, f"{self._largest >> 20} MB in one event")
             if part.endswith((b"\n", b"\r")):
                 line = bytes(self._line).rstrip(b"\r\n").removeprefix(BOM_UTF8)
                 self._line.clear()
                 if line.startswith(b"data:"):
                     self._data.append(line[5:].removeprefix(b" "))
                     self._size += len(line)
+                elif line.startswith(b"id:"):
+                    self._id = line[3:].strip().decode("utf-8", "replace")
+                elif line.startswith(b"retry:") and line[6:].strip().isdigit() and len(line) < 16:
+                    self.retry = int(line[6:]) / 1000
                 elif not line:
                     events += self.flush()
         return events
 
+    def resumed(self) -> EventStream:
+        """For the next response. An event that was cut short is dropped, and will be sent again."""
+        stream = EventStream(self._largest)
+        stream.last_id, stream.retry = self.last_id, self.retry
+        return stream
+
     def flush(self) -> list[str]:
         """The event whose lines are complete. Some servers leave out the blank line after their last."""
+        self.last_id = self._id or self.last_id
         data, self._data, self._size = b"\n".join(self._data), [], 0
         return [data.decode("utf-8", "replace")] if data.strip() else []

@@ -152,3 +152,15 @@ def test_cancelling_ends_a_pure_function_that_would_run_for_ever():
     task.cancel()
     loop.until(lambda: task.done)
     assert ended.wait(10)
+
+
+def test_a_task_may_cancel_itself_as_it_ends():
+    loop = Loop()
+
+    async def work():
+        task.cancel()
+        return "done"
+
+    task = loop.scheduler.spawn(work())
+    loop.tick()
+    assert (task.result(), loop.errors) == ("done", [])

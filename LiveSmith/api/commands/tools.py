@@ -1,11 +1,15 @@
 """Running a tool with no model."""
 
+from contextlib import suppress
+
 from ...agent.desk import Desk
 from ...agent.toolbox import Caller
+from ...extensions.mcp.hub import Hub
 from ...models.messages import Json
+from ...store.disk import StoreError
 from ...workshop import Workshop
 from ..command import command, need, shown
-from ..directory import directory
+from ..directory import directory, outside_form
 from ..door import McpDoor
 
 
@@ -14,9 +18,16 @@ def forms(shop: Workshop, body: Json) -> Json:
     return directory(shown(shop, body))
 
 
+@command("tool/form")
+def form(shop: Workshop, body: Json) -> Json:
+    return outside_form(shop, need(body, "tool", str))
+
+
 @command("call")
 async def call(shop: Workshop, body: Json) -> Json:
     desk, name, given = shop.part(Desk), need(body, "tool", str), need(body, "arguments", dict, {})
+    with suppress(StoreError):  # It was reported at the start, and must not stop our own tools.
+        await shop.part(Hub).load()
     caller = Caller(shown(shop, body), desk.editor, need(body, "approve", bool, False), by_user=True)
     answer = await desk.call(caller, name, given, await shop.part(McpDoor).runner_for(name))
-    return {"text": answer.text, "is_error": answer.is_error, **answer.shown}
+    return {"text": answer.text, "is_error": answer.is_error, "item": answer.item, **answer.shown}

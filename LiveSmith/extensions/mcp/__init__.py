@@ -1,1 +1,1 @@
-"""The Model Context Protocol, as both its ends need it. No socket anywhere."""
+"""The Model Context Protocol. `rpc`, `revisions` and `headers` serve both its ends; the rest is the client."""

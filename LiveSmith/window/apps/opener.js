@@ -1,0 +1,2 @@
+/** @type {(tool: import("../tools/directory.js").Form, read: () => object) => HTMLElement | null} */
+export default () => null;
