@@ -10,9 +10,11 @@ from time import monotonic
 from . import docx, opendocument, plain, pptx, rtf, xlsx
 from .formats import PACKAGE, Unreadable
 from .package import Package
-from .writing import Full, Steps, Text
+from .writing import LONGEST, Full, Steps, Text
 
 DEADLINE = 30.0
+ENOUGH_PLAIN = 4 * LONGEST + 2 * plain.PIECE * 4
+"""Bytes of plain text that reach the limit of length in any encoding."""
 _OFFICE = {"word": ("docx", docx.read), "xl": ("xlsx", xlsx.read), "ppt": ("pptx", pptx.read)}
 _OPEN = {b"text": "odt", b"spreadsheet": "ods", b"presentation": "odp"}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, LookupError, ValueError, NotImplementedError)
@@ -21,7 +23,8 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, LookupError, 
 @dataclass(frozen=True)
 class Extract:
     suffix: str
-    text: str
+    text: bytes
+    """In UTF-8."""
     cut: bool
     """There is more, which the limit of length or of time has left unread."""
 
@@ -42,7 +45,7 @@ def extract(data: bytes, suffix: str, seconds: float = DEADLINE) -> Generator[No
         cut = True
     except _DAMAGE as error:
         raise Unreadable("The file is damaged or incomplete. Save it again.") from error
-    if not (text := str(out)):
+    if not (text := bytes(out)):
         if cut:
             raise Unreadable(f"Reading the file took more than {seconds:.0f} seconds. Attach a part of it.")
         raise Unreadable("The file has no text to read. If it holds pictures, attach it as a PDF.")

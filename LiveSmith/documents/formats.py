@@ -82,6 +82,8 @@ def identify(head: bytes, name: str) -> tuple[Kind, str]:
             raise Unreadable(reason)
     if name.lower().endswith(".svg"):
         return Kind.IMAGE, CONVERTIBLE
+    if name.lower().endswith((".mid", ".midi")):
+        return Kind.MIDI, "mid"
     # Some encoders pad the start of an MP3.
     if name.lower().endswith(".mp3") and head.startswith(b"\0\0"):
         return Kind.AUDIO, "mp3"

@@ -21,4 +21,8 @@ def measure(file: BinaryIO, suffix: str) -> Sound:
         raise Unreadable("The audio is damaged. Export it again as WAV or MP3.") from error
     if not (tag.duration and tag.duration > 0 and tag.samplerate and tag.channels):
         raise Unreadable("The file has no audio that can be read. Export it again as WAV or MP3.")
-    return Sound(round(tag.duration, 4), tag.samplerate, tag.channels)
+    seconds = tag.duration
+    if suffix in ("wav", "aiff") and tag.bitrate and tag.filesize:
+        # A recording that was streamed or cut short claims more than it has.
+        seconds = min(seconds, tag.filesize * 8 / 1000 / tag.bitrate)
+    return Sound(round(seconds, 4), tag.samplerate, tag.channels)

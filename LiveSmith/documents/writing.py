@@ -21,19 +21,20 @@ class Text:
     def __init__(self) -> None:
         self.mark = ""
         """Goes before the next words, such as a heading's or a list item's sign."""
-        self._pieces: list[str] = []
+        self._encoded = bytearray()
         self._room = LONGEST
         self._gap = ""
         self._rows = 0
 
-    def __str__(self) -> str:
-        return "".join(self._pieces).lstrip("\n").rstrip()
+    def __bytes__(self) -> bytes:
+        """In UTF-8. It is encoded as it comes, since all of it at once would take several ticks."""
+        return bytes(self._encoded).lstrip(b"\n").rstrip()
 
     def write(self, words: str) -> None:
         if words:
             words = self._gap + self.mark + words
             self._gap = self.mark = ""
-            self._pieces.append(words[: self._room])
+            self._encoded += words[: self._room].encode("utf-8", "replace")
             if len(words) > self._room:
                 raise Full
             self._room -= len(words)

@@ -8,11 +8,12 @@ import pytest
 
 from fake_live import ApiError
 from fake_live.host.wire import Exchange
-from LiveSmith.music.notes import Note
-from LiveSmith.music.smf import Track, write_midi
+from LiveSmith.music.notes import MusicError, Note
+from LiveSmith.music.smf import Track, read_midi, write_midi
 from tests.documents.making import PDF, aiff, beats, docx, pcm, png, wav
 from tests.documents.office import SAMPLES
 from tests.providers import Call, Reply
+from tests.shared_data import shared
 
 MB = 1024 * 1024
 TONE = wav(pcm(beats(1)))
@@ -159,7 +160,7 @@ def test_an_excerpt_takes_its_originals_place_and_gives_it_back(studio, model, a
         )
 
     studio.connect(model)
-    model.script(Reply("Noted."))
+    model.script(Reply(calls=[Call("look", {"at": ["f1"]})]), Reply("Noted."))
     attach("whole.wav", TONE)
     attach("other.wav", wav(bytes(800)))
     second = cut(cut("f1", "one")["id"], "two")
@@ -167,7 +168,8 @@ def test_an_excerpt_takes_its_originals_place_and_gives_it_back(studio, model, a
     studio.request("attachments/remove", id=second["id"])
     assert pending(studio) == ["one", "other.wav"]
     studio.chat("Listen")
-    assert "an excerpt from 0.50 s on" in said(model)
+    assert "an excerpt from 0.50 s on" in model.requests[0]["body"]["messages"][-1]["content"]
+    assert "There is no attachment f1. This conversation has: f2, f3." in said(model)
 
     conversation = studio.state()["conversation"]["id"]
     studio.request("attachments/original", id="f3")
@@ -179,6 +181,20 @@ def test_an_excerpt_takes_its_originals_place_and_gives_it_back(studio, model, a
     for each in "f5", "f6":
         studio.request("attachments/remove", id=each)
     assert (pending(studio), stored(studio)) == ([], [".wav"] * 3)
+
+
+@pytest.mark.outside
+def test_every_midi_file_that_can_be_read_can_be_attached(studio):
+    for path in sorted(shared("smf").rglob("*.mid")):
+        try:
+            read_midi(path.read_bytes())
+        except MusicError:
+            with pytest.raises(ApiError, match=r"MIDI|empty"):
+                studio.attach(path)
+        else:
+            added = studio.attach(path)
+            assert added["kind"] == "midi"
+            studio.request("attachments/remove", id=added["id"])
 
 
 def test_reading_can_be_cancelled(studio):

@@ -6,6 +6,7 @@ import struct
 import wave
 import zipfile
 import zlib
+from dataclasses import replace
 
 from LiveSmith.documents.extraction import extract
 from LiveSmith.documents.formats import HEAD, identify
@@ -23,7 +24,7 @@ def read(data, name="file", **limits):
         while True:
             next(steps)
     except StopIteration as end:
-        return end.value
+        return replace(end.value, text=end.value.text.decode())
 
 
 def archive(parts, method=zipfile.ZIP_DEFLATED):

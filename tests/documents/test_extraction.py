@@ -1,15 +1,16 @@
 import codecs
+import io
 import random
 import zipfile
 
 import pytest
 
 from LiveSmith.documents import pages
-from LiveSmith.documents.extraction import extract
+from LiveSmith.documents.extraction import ENOUGH_PLAIN, extract
 from LiveSmith.documents.formats import Unreadable
 from LiveSmith.documents.sound import measure
 from LiveSmith.documents.writing import LONGEST
-from tests.documents.making import archive, docx, odf, pptx, read, xlsx
+from tests.documents.making import archive, docx, odf, pptx, read, wav, xlsx
 from tests.documents.office import SAMPLES, save_all
 
 LYRICS = "Night Drive\nCafé lights and 夜色 🎹\nAm\tF\nHold {on} & go\n"
@@ -153,7 +154,8 @@ REFUSED = {
     "blank": (lambda: codecs.BOM_UTF8 + b"\r\n", "no text"),
     "windows-1252": (lambda: "Café".encode("cp1252"), "CSV UTF-8"),
     "gbk": (lambda: "曲名,速度".encode("gbk"), "CSV UTF-8"),
-    "binary": (lambda: bytes(range(256)), "cannot be attached"),
+    "binary": (lambda: bytes(range(256)), "NUL bytes"),
+    "a stray NUL": (lambda: b"Intro\0,92.5,Am", "NUL bytes"),
     "doc": (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1", "old Office file"),
     "m4a": (lambda: b"\0\0\0 ftypM4A ", "WAV or MP3"),
     "als": (lambda: b"\x1f\x8b\x08", "Live Sets"),
@@ -180,6 +182,7 @@ def test_a_refusal_names_its_cause(case):
 def test_length_and_time_are_bounded_and_say_so(monkeypatch):
     found = read(b"la " * LONGEST)
     assert (len(found.text), found.cut) == (LONGEST, True)
+    assert read(("🎹" * 2 * LONGEST).encode("utf-8-sig")[:ENOUGH_PLAIN]).cut
     cells = "<row>" + '<c t="s"><v>0</v></c>' * 5000 + "</row>"
     assert read(xlsx(cells, f"<si><t>{'a' * 30_000}</t></si>")).cut
 
@@ -232,3 +235,9 @@ def test_compressed_audio_is_measured_from_its_header(suffix):
     with (SAMPLES / f"beats.{suffix}").open("rb") as file:
         sound = measure(file, suffix)
     assert (sound.seconds, sound.sample_rate, sound.channels) == (pytest.approx(2, abs=0.2), 8000, 1)
+
+
+def test_a_streamed_wav_is_as_long_as_its_samples():
+    data = wav(bytes(32_000))
+    sound = measure(io.BytesIO(data[:40] + b"\xff" * 4 + data[44:]), "wav")
+    assert sound.seconds == pytest.approx(2, abs=0.01)

@@ -16,7 +16,8 @@ MARKUP = "<img src=x onerror=alert(1)><b>bold.docx"
 DRAWING = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 2" width="40" height="20"><circle r="2"/></svg>'
 TRANSFER = """(target, [type, files, texts]) => {
   const data = new DataTransfer();
-  for (const [name, bytes] of files) data.items.add(new File([Uint8Array.from(atob(bytes), (c) => c.charCodeAt())], name));
+  const decoded = (bytes) => Uint8Array.from(atob(bytes), (c) => c.charCodeAt());
+  for (const [name, bytes] of files) data.items.add(new File([decoded(bytes)], name));
   for (const [kind, text] of texts) data.setData(kind, text);
   const options = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
   return target.dispatchEvent(new (type === "paste" ? ClipboardEvent : DragEvent)(type, options));
@@ -62,6 +63,9 @@ def test_files_come_by_button_drop_and_paste_and_go_with_the_message(window, liv
     expect(window.alert).to_contain_text("old.doc: This is an old Office file")
     expect(window.alert).to_contain_text("a.tif: This browser cannot read the image")
     expect(tray.locator("strong")).to_have_text([MARKUP])
+
+    transfer(window.log, "drop", {"slow.rtf": rb"{\rtf1 a" + rb"\b" * 500_000 + b"}"})
+    window.button("Stop adding slow.rtf").click()
 
     transfer(window.log, "dragover", {"stage.svg": DRAWING})
     expect(window.text("Drop to attach")).to_be_visible()

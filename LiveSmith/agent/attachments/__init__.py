@@ -1,5 +1,6 @@
 """Files that the user adds to a conversation: `conversation.part(Attachments)`."""
 
+from . import telling  # noqa: F401  # Importing it registers the enclosure.
 from .attachment import Attachment
 from .shelf import Attachments
 

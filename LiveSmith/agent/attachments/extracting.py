@@ -14,8 +14,9 @@ if TYPE_CHECKING:
 
 async def extracted(shop: Workshop, path: Path, suffix: str) -> "Extract":
     extraction = await shop.load("...documents.extraction", __package__)
+    data = await shop.files.read_at(path, 0, extraction.ENOUGH_PLAIN if suffix == "txt" else -1)
     try:
-        found: Extract = await paced(extraction.extract(await shop.files.read_at(path), suffix))
+        found: Extract = await paced(extraction.extract(data, suffix))
     except NoXmlParser:
         found = extraction.Extract(**await _by_helper(shop, path, suffix))
     return found
@@ -31,7 +32,7 @@ async def _by_helper(shop: Workshop, path: Path, suffix: str) -> Json:
         )
         if "refusal" in answer:
             raise Unreadable(answer["refusal"])
-        return answer | {"text": (await shop.files.read_at(target)).decode()}
+        return answer | {"text": await shop.files.read_at(target)}
     except link.HelperError as error:
         raise Unreadable(f"This Live has no XML parser, so it cannot read Office documents itself. {error}") from error
     finally:

@@ -38,7 +38,7 @@ async def _study(conversation: Conversation, source: StoredFile | Path, name: st
     if suffix == CONVERTIBLE:
         raise Unreadable("Only the window can convert this image. Drop it there, or save it as a PNG.")
     check_size(kind, size)
-    found, text = Attachment("", _tidied(name), kind, StoredFile("", size), uploaded=isinstance(source, Path)), ""
+    found, text = Attachment("", _tidied(name), kind, StoredFile("", size), uploaded=isinstance(source, Path)), b""
     if kind in (Kind.TEXT, Kind.DOCUMENT):
         extract = await extracted(shop, path, suffix)
         found, suffix, text = replace(found, cut=extract.cut), extract.suffix, extract.text
@@ -55,9 +55,8 @@ async def _study(conversation: Conversation, source: StoredFile | Path, name: st
                 await files.discard(files.locate(file.path))
             raise
     if text:
-        encoded = text.encode("utf-8", "replace")
-        stored = await files.keep(conversation.id, encoded, ".txt", _OWNER)
-        found = replace(found, text=stored, pages=len(pages.split(encoded)))
+        stored = await files.keep(conversation.id, text, ".txt", _OWNER)
+        found = replace(found, text=stored, pages=len(pages.split(text)))
     return replace(found, file=file)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 
 from ...documents.formats import Kind
 from ...models.messages import Json
@@ -42,7 +41,8 @@ class _Shelf:
 
     def put(self, new: Attachment, instead_of: str = "") -> None:
         """The same file twice is one."""
-        if any(each.file == new.file and each.name == new.name for each in self.waiting()):
+        if same := [each.id for each in self.waiting() if each.file == new.file and each.name == new.name]:
+            self.pending = [each for each in self.pending if each != instead_of or each in same]
             return
         check_room(self.waiting(but=instead_of), new.kind, new.file.size)
         self.count += 1
@@ -68,10 +68,20 @@ class Attachments:
         self._document = self._shop.document(f"{FOLDER}/{conversation.id}/attachments.json")
 
     async def all(self) -> list[Attachment]:
-        """Oldest first, sent or not."""
-        return list((await self._read()).files.values())
+        """Oldest first."""
+        return list((await self._within_reach()).files.values())
 
     async def get(self, attachment_id: str) -> Attachment:
+        return (await self._within_reach()).get(attachment_id)
+
+    async def _within_reach(self) -> _Shelf:
+        """A model gets only what it was sent: not the next draft's files, nor the song that an excerpt is from."""
+        shelf, request = await self._read(), self._conversation.request
+        if request and not request.done:
+            shelf.files = {key: each for key, each in shelf.files.items() if each.sent}
+        return shelf
+
+    async def for_user(self, attachment_id: str) -> Attachment:
         return (await self._read()).get(attachment_id)
 
     async def pending(self) -> list[Attachment]:
@@ -82,23 +92,19 @@ class Attachments:
 
     async def add_stored(self, file: StoredFile, name: str) -> Attachment:
         """A file that the conversation has already, such as an artifact's, goes with the next message."""
-        return await self._add(await study(self._conversation, file, name))
+        return await self.add(await study(self._conversation, file, name))
 
-    async def add_upload(self, upload: Path, name: str) -> Attachment:
-        return await self._add(await study(self._conversation, upload, name))
-
-    async def add_excerpt(self, upload: Path, name: str, of: str, start: float) -> Attachment:
+    async def add_excerpt(self, new: Attachment, of: str, start: float) -> Attachment:
         """`of` is the attachment on which the user began, and `start` counts from the start of its original."""
-        chosen = await self.get(of)
-        new = await study(self._conversation, upload, name)
-        return await self._add(replace(new, original=chosen.original or chosen.id, start=start), of)
+        chosen = await self.for_user(of)
+        return await self.add(replace(new, original=chosen.original or chosen.id, start=start), of)
 
     async def use_again(self, attachment_id: str) -> Attachment:
-        return await self._add(await self.get(attachment_id))
+        return await self.add(await self.for_user(attachment_id))
 
     async def use_original(self, attachment_id: str) -> Attachment:
-        chosen = await self.get(attachment_id)
-        return await self._add(await self.get(chosen.original or chosen.id), attachment_id)
+        chosen = await self.for_user(attachment_id)
+        return await self.add(await self.for_user(chosen.original or chosen.id), attachment_id)
 
     async def remove(self, attachment_id: str) -> None:
         def remove(shelf: _Shelf) -> None:
@@ -122,7 +128,8 @@ class Attachments:
 
         await self._change(mark)
 
-    async def _add(self, new: Attachment, instead_of: str = "") -> Attachment:
+    async def add(self, new: Attachment, instead_of: str = "") -> Attachment:
+        """`new` is as `study` gives it."""
         try:
             await self._conversation.save(touched=True)
             shelf = await self._change(lambda shelf: shelf.put(new, instead_of))
@@ -150,7 +157,7 @@ class Attachments:
         return shelf
 
     async def _discard(self, gone: list[Attachment]) -> None:
-        kept = {file for each in await self.all() for file in (each.file, each.text)}
+        kept = {file for each in (await self._read()).files.values() for file in (each.file, each.text)}
         for each in gone:
             for file in (each.file if each.uploaded else None, each.text):
                 if file and file not in kept:

@@ -2,8 +2,9 @@
 
 import math
 
-from ...agent.attachments import Attachments, telling  # noqa: F401  # Importing it registers the enclosure.
+from ...agent.attachments import Attachment, Attachments
 from ...agent.attachments.attachment import LARGEST_TO_CONVERT, LONGEST_SOUND, MB
+from ...agent.attachments.intake import study
 from ...agent.conversation import Conversation
 from ...agent.deletion import before_delete
 from ...documents.formats import CONVERTIBLE, Unreadable, identify
@@ -16,7 +17,7 @@ from ..command import BadRequest, command, need, shown
 TIME_TO_STOP = 5.0
 
 
-def _arriving(_: Conversation) -> dict[str, Task[Json]]:
+def _arriving(_: Conversation) -> dict[str, Task[Attachment]]:
     """The uploads that are being read. They do not make the conversation busy, and Stop leaves them alone."""
     return {}
 
@@ -29,7 +30,7 @@ async def listing(shop: Workshop, body: Json) -> Json:
 
 @command("attachments/get")
 async def get(shop: Workshop, body: Json) -> Json:
-    return (await shown(shop, body).part(Attachments).get(need(body, "id", str))).card
+    return (await shown(shop, body).part(Attachments).for_user(need(body, "id", str))).card
 
 
 @command("attachments/check")
@@ -58,17 +59,15 @@ async def add(shop: Workshop, body: Json) -> Json:
     if not (isinstance(start, int | float) and math.isfinite(start) and 0 <= start <= LONGEST_SOUND):
         raise BadRequest('"start" should be a number of seconds.')
 
-    async def take() -> Json:
-        return (await (shelf.add_excerpt(path, name, of, start) if of else shelf.add_upload(path, name))).card
-
     arriving = conversation.part(_arriving)
-    task = arriving[upload_id] = shop.scheduler.spawn(take(), "attach")
+    task = arriving[upload_id] = shop.scheduler.spawn(study(conversation, path, name), "attach")
     try:
-        return await task
+        new = await task
     except Cancelled:
         raise Refusal("The file was not added.") from None
     finally:
         arriving.pop(upload_id, None)
+    return (await (shelf.add_excerpt(new, of, start) if of else shelf.add(new))).card
 
 
 @command("attachments/cancel")
@@ -98,7 +97,7 @@ async def original(shop: Workshop, body: Json) -> None:
 @command("attachments/open")
 async def open_copy(shop: Workshop, body: Json) -> None:
     """The copy's suffix comes from the file's content and never from its name, so that no script is ever run."""
-    attachment = await shown(shop, body).part(Attachments).get(need(body, "id", str))
+    attachment = await shown(shop, body).part(Attachments).for_user(need(body, "id", str))
     copy = await shop.files.lend(attachment.file.path, attachment.name)
     try:
         await shop.workers.run(lambda: open_document(str(copy)), "open")

@@ -17,5 +17,5 @@ def run(arguments: Json, progress: Progress) -> Json:
         return {"refusal": str(error)}
     except StopIteration as end:
         found: Extract = end.value
-    Path(arguments["target"]).write_bytes(found.text.encode("utf-8", "replace"))
+    Path(arguments["target"]).write_bytes(found.text)
     return {"suffix": found.suffix, "cut": found.cut}

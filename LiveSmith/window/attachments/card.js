@@ -64,7 +64,14 @@ export const openCopy = (file) => commandHere("attachments/open", { id: file.id 
 export function card(file, attempt, sent) {
   const { id, name, kind } = file;
   const sign = h("span", { class: "sign" }, icon(kind === "audio" ? "audio" : kind === "midi" ? "notes" : "file"));
-  if (kind === "image") whenSeen(sign, () => picture(file).then((image) => sign.replaceChildren(image), noThumbnail));
+  // If the thumbnail fails the sign stays, and opening the image says why.
+  if (kind === "image")
+    whenSeen(sign, () =>
+      picture(file).then(
+        (image) => sign.replaceChildren(image),
+        () => {},
+      ),
+    );
   const text = h("span", {}, h("strong", {}, name), h("span", { class: "hint" }, facts(file)));
   const opener = button("opener", () => attempt.run(() => open(file), opener), sign, text);
   assign(opener, {
@@ -93,6 +100,3 @@ export function card(file, attempt, sent) {
     h("div", { class: "links" }, ...links, !sent && h("span", { class: "hint caveat" })),
   );
 }
-
-/** The sign stays, and opening the image says why. */
-function noThumbnail() {}

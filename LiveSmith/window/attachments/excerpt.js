@@ -18,6 +18,7 @@ export default async function selectExcerpt(chosen) {
   const file = chosen.original ? await commandHere("attachments/get", { id: chosen.original }) : chosen;
   const player = new Player(file);
   const sound = await player.load();
+  if (sound.tooLong) throw new Error(say.tooLong);
   const whole = player.seconds;
   const first = chosen.start ?? 0;
   const span = {

@@ -59,11 +59,16 @@ export class Sound {
     return this.#pcm ? wav(this.#pcm, start, end) : wav(sixteenBit(await this.#decode(), start, end));
   }
 
-  async #decode() {
+  /** Decoding it would take more memory than a window may. */
+  get tooLong() {
     const { seconds = 0, sample_rate = 44100, channels = 2 } = this.#facts;
+    return this.compressed && seconds * sample_rate * channels * Float32Array.BYTES_PER_ELEMENT > DECODED_BUDGET;
+  }
+
+  async #decode() {
+    const { sample_rate = 44100 } = this.#facts;
     const say = words.attachments;
-    if (seconds * sample_rate * channels * Float32Array.BYTES_PER_ELEMENT > DECODED_BUDGET)
-      throw new Error(say.tooLong);
+    if (this.tooLong) throw new Error(say.tooLong);
     let timer = 0;
     /** @type {Promise<never>} */
     const late = new Promise((_, reject) => {

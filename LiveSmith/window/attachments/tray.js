@@ -25,7 +25,7 @@ export function tray(text, attempt) {
     attempt.run(() => attach([...data.files]));
   });
   acceptDrops((files) => {
-    if (!text.checkVisibility()) go(null);
+    if (!text.offsetParent) go(null);
     text.focus();
     attempt.run(() => attach(files));
   });
