@@ -12,6 +12,7 @@ from ..store.history import History
 from ..workshop import Refusal, Workshop
 from .conversation import Conversation, new_id
 from .deletion import FAREWELLS
+from .follow_ups import FollowUps
 from .reopening import reopen
 from .toolbox import Answer, Caller
 
@@ -96,6 +97,7 @@ class Desk:
         except StoreError:
             # One that cannot be read has nothing under way, and can still be deleted.
             conversation = Conversation(self.shop, self.store, Record(Heading(conversation_id)), self._publish)
+        conversation.part(FollowUps).pause()
         conversation.stop()
         if not await until(lambda: not conversation.busy, TIME_TO_STOP):
             raise Refusal("That conversation is still stopping. Try again in a moment.")

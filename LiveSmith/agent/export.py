@@ -1,5 +1,6 @@
 """A conversation as a Markdown document."""
 
+import re
 import time
 
 from ..host.tasks import breathe
@@ -30,7 +31,8 @@ def _encoded(blocks: list[str]) -> bytes:
 
 
 def _quoted(text: str) -> str:
-    return "  \n".join(f"> {line}" for line in escaped(text).splitlines())
+    lines = (re.sub(r"^(\s*\d*)([#+=.)-])", r"\1\\\2", line) for line in escaped(text).splitlines())
+    return "  \n".join(f"> {line}" for line in lines)
 
 
 def _blocks(item: Json) -> list[str]:

@@ -2,6 +2,7 @@
 
 from ..models.messages import Json, UserMessage
 from .conversation import Conversation
+from .guidance import without_named_skills
 from .outgoing import Outgoing
 
 CORRECTION = "(This replaces my last request.)"
@@ -14,7 +15,7 @@ def failure(conversation: Conversation) -> Json:
 
 
 async def resend(conversation: Conversation, outgoing: Outgoing, update: str) -> None:
-    """What went with the old words stays: the model has been promised it, and the user changed only the text."""
+    """Files and all else that went with the old words stay, since the user has changed only the text."""
     since = []
     for asked in reversed(conversation.record.items.values()):
         since.append(asked)
@@ -27,10 +28,10 @@ async def resend(conversation: Conversation, outgoing: Outgoing, update: str) ->
         outgoing.before.append(CORRECTION)
         await conversation.accept(outgoing.text, outgoing.message(update), outgoing.shown)
         return
-    kept = old.text.removesuffix(asked["text"])
+    kept = without_named_skills(old.text.removesuffix(asked["text"]))
     outgoing.before = [block for block in outgoing.before if block not in kept]
     outgoing.media = [*old.media, *outgoing.media]
-    shown = {name: value for name, value in asked.items() if name not in ("id", "kind", "text")}
+    shown = {name: value for name, value in asked.items() if name not in ("id", "kind", "text", "skills")}
     for name, value in outgoing.shown.items():
         shown[name] = shown.get(name, []) + value if isinstance(value, list) else value
     await conversation.accept(outgoing.text, outgoing.message(kept + update), shown, in_place_of=since)

@@ -6,6 +6,7 @@ from ..host.tasks import Cancelled
 from ..models.messages import ModelError
 from ..store.disk import StoreError
 from ..workshop import Refusal
+from .compaction import compact
 from .conversation import Conversation
 from .desk import Desk
 from .follow_ups import Turn
@@ -36,7 +37,7 @@ async def submit(conversation: Conversation, text: str, replaces: str = "") -> N
 
 async def _compact(conversation: Conversation, instructions: str) -> bool:
     try:
-        await (await conversation.shop.load(".compaction", __package__)).compact(conversation, instructions)
+        await compact(conversation, instructions)
         return True
     except Cancelled:
         conversation.notify("Stopped.")

@@ -64,6 +64,8 @@ class Record:
 
     def put_item(self, item: Json, encoded: str = "") -> str:
         """Returns the item as JSON."""
+        # One that was dropped and comes back has a new place, which an appended line cannot give it.
+        self._rewrite |= item["id"] in self._changed and item["id"] not in self.items
         self.items[item["id"]] = item
         return self._keep_line(item["id"], encoded or _line(item))
 

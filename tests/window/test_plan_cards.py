@@ -35,7 +35,7 @@ def test_only_the_whole_shortcut_applies_a_plan(window, live, propose):
     propose(QUIETER)
     for keys in "Enter", "y", "Space", "Enter", "Shift+Enter", "ControlOrMeta+Enter":
         window.keyboard.press(keys)
-    expect(window.alert).to_have_text("Apply or cancel the plan first.")
+    window.button("Remove the waiting message").click()
     assert live.request("state")["items"][-1]["state"] == "pending"
     window.keyboard.press("ControlOrMeta+Shift+Enter")
     window.expect_plan("Applied")

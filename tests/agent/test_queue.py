@@ -1,0 +1,149 @@
+import json
+
+import pytest
+
+import fake_live
+from tests.providers import PROTOCOLS, Call, Reply
+from tests.studio import plan, step
+
+SLOW = Reply("word " * 40, fault="stall")
+
+
+@pytest.fixture
+def chat(studio, model):
+    studio.connect(model)
+    return studio
+
+
+def begin(chat, text="First"):
+    chat.request("send", text=text)
+    chat.until(lambda: chat.items[-1].get("html"))
+
+
+def said(chat):
+    return [item["text"] for item in chat.items if item["kind"] == "user"]
+
+
+def waiting(chat):
+    return [(each["turn"], each["text"]) for each in chat.state()["queue"]]
+
+
+def sent(model, index=-1):
+    return json.dumps(model.requests[index]["body"])
+
+
+def test_queued_messages_go_in_order_as_last_edited_while_another_conversation_is_shown(chat, model):
+    model.script(SLOW, "Two.", "Three.")
+    begin(chat)
+    for text in ("Second", "Never mind", "/queue Third"):
+        chat.request("send", text=text)
+    second, unwanted, _ = chat.state()["queue"]
+    chat.request("queue/edit", id=second["id"], text="Second, but better")
+    chat.request("queue/remove", id=unwanted["id"])
+    assert said(chat) == ["First"]
+    first = chat.state()["conversation"]["id"]
+    chat.request("send", text="/clear")
+    assert (chat.items, chat.state()["working"]) == ([], [first])
+    model.release()
+    chat.until(lambda: not chat.state()["working"])
+    chat.request("conversation/open", id=first)
+    assert (said(chat), waiting(chat)) == (["First", "Second, but better", "Third"], [])
+    assert "Third" not in sent(model, 1)
+    with pytest.raises(fake_live.ApiError, match="no longer waiting"):
+        chat.request("queue/send", id=second["id"])
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_steering_holds_back_a_plan_that_was_written_before_it(studio, model, protocol):
+    studio.connect(model, protocol)
+    studio.permit(approval="everything")
+    calls = [Call("look", {"at": "Keys"}), *plan(step("delete", "Bass")).calls]
+    model.script(Reply("word " * 80, calls=calls, fault="stall", at=0.3), "Kept.")
+    begin(studio)
+    studio.request("send", text="/steer Keep the bass")
+    model.release()
+    studio.settle()
+    assert studio.track("Bass")
+    assert [item["kind"] for item in studio.items] == ["user", "assistant", "tool", "user", "assistant"]
+    assert studio.items[3]["steered"]
+    assert sent(model).index("the user has written again") < sent(model).index("Keep the bass")
+
+
+def test_steering_cancels_a_plan_that_waits_and_queueing_does_not(chat, model):
+    model.script(plan(step("delete", "Bass")), "Muted instead.")
+    chat.request("send", text="Remove the bass")
+    chat.until(lambda: chat.card)
+    chat.request("send", text="Only mute it")
+    assert chat.card["state"] == "pending"
+    chat.request("queue/send", id=chat.state()["queue"][0]["id"])
+    chat.settle()
+    assert (chat.card["state"], chat.items[-1]["text"]) == ("cancelled", "Muted instead.")
+
+
+def test_stop_pauses_what_waits_until_the_user_sends_it(chat, model):
+    model.script(SLOW, "Other.", "Later.")
+    begin(chat)
+    chat.request("send", text="Then this")
+    chat.request("stop")
+    chat.settle()
+    assert chat.chat("/steer Something else") == "Other."
+    assert waiting(chat) == [("paused", "Then this")]
+    chat.request("queue/send", id=chat.state()["queue"][0]["id"])
+    chat.settle()
+    assert (said(chat), waiting(chat)) == (["First", "Something else", "Then this"], [])
+
+
+def test_commands_count_only_at_the_start_and_say_what_is_wrong(chat, model):
+    for text, cause in (("/steer", "after /steer"), ("/clear all", "no text"), ("/compact", "nothing to compact")):
+        with pytest.raises(fake_live.ApiError, match=cause):
+            chat.request("send", text=text)
+    model.script("One.", "Two.", SLOW)
+    chat.chat("/clearly not /clear")
+    chat.chat("/Users/me/kick.wav")
+    begin(chat, "Go")
+    with pytest.raises(fake_live.ApiError, match="before you compact"):
+        chat.request("send", text="/compact")
+    for number in range(20):
+        chat.request("send", text=f"No. {number}")
+    with pytest.raises(fake_live.ApiError, match="At most 20"):
+        chat.request("send", text="One too many")
+    assert said(chat) == ["/clearly not /clear", "/Users/me/kick.wav", "Go"]
+
+
+def test_a_message_waits_for_compaction_and_then_goes_with_the_checkpoint(chat, model):
+    model.script("A long answer.", Reply("We chose D minor. " * 9, fault="stall"), "Yes.")
+    chat.chat("Pick a key")
+    chat.request("send", text="/compact keep the key")
+    chat.until(lambda: len(model.requests) == 2)
+    chat.request("send", text="Still there?")
+    model.release()
+    chat.settle()
+    assert "keep the key" in sent(model, 1)
+    assert ("We chose D minor" in sent(model), "A long answer" in sent(model)) == (True, False)
+    assert chat.items[-1]["text"] == "Yes."
+
+
+def fail(chat, text):
+    with pytest.raises(fake_live.ChatError):
+        chat.chat(text)
+    return chat.items[-1]["id"]
+
+
+def test_a_resent_message_takes_the_place_of_the_one_that_failed(chat, model):
+    model.script(Reply(error="key"), "Done.")
+    chat.request("send", text="New words", replaces=fail(chat, "Old words"))
+    chat.settle()
+    assert [item["text"] for item in chat.items] == ["New words", "Done."]
+    assert chat.state()["conversation"]["title"] == "New words"
+    assert ("Old words" in sent(model), sent(model).count("122 BPM")) == (False, 1)
+    assert (
+        "Old words" not in (chat.data_dir / "conversations" / f"{chat.state()['conversation']['id']}.jsonl").read_text()
+    )
+
+
+def test_words_that_the_model_has_acted_on_stay_in_its_history(chat, model):
+    model.script(Reply(calls=[Call("look", {"at": "Bass"})]), Reply(error="key"), "Done.")
+    chat.request("send", text="New words", replaces=fail(chat, "Old words"))
+    chat.settle()
+    assert said(chat) == ["Old words", "New words"]
+    assert "replaces my last request" in sent(model)
