@@ -47,14 +47,14 @@ def line(count, step=0.25):
 
 
 def band(bars=8):
-    """Keys with a pedal, a bass and drums, at 92 BPM."""
+    """Piano with a pedal, a bass and drums, at 92 BPM."""
     chords = [(57, 60, 64), (53, 57, 60), (55, 60, 64), (55, 59, 62)]
     keys = [(pitch + 12, 4 * bar, 1, 80) for bar in range(bars) for pitch in chords[bar % 4]]
     bass = [(chords[beat // 4 % 4][0] - 12, beat, 0.75) for beat in range(4 * bars)]
     drums = [((36, 42, 38, 42)[step % 4], step / 2, 0.25) for step in range(8 * bars)]
     return smf(
         track(events=[meta(0x51, round(60e6 / 92).to_bytes(3, "big"))]),
-        track(keys, "Keys", events=[event for bar in range(bars) for event in pedal(4 * bar, 4 * bar + 3.5)]),
+        track(keys, "Piano", events=[event for bar in range(bars) for event in pedal(4 * bar, 4 * bar + 3.5)]),
         track(bass, "Low <b>end</b>", 2),
         track(drums, "Kit", 10),
     )

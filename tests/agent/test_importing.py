@@ -37,7 +37,7 @@ def test_each_part_gets_a_track_even_where_its_name_is_taken_and_revert_takes_al
     before, tracks, tempo = studio.snapshot(), len(studio.song.tracks), studio.song.tempo
     (tmp_path / "Band.mid").write_bytes(band(2))
     studio.add_midi(tmp_path / "Band.mid")
-    expected = [(name, name, 0, 8, n) for name, n in (("Keys", 6), ("Low <b>end</b>", 8), ("Kit", 16))]
+    expected = [(name, name, 0, 8, n) for name, n in (("Piano", 6), ("Low <b>end</b>", 8), ("Kit", 16))]
     assert (clips(studio, tracks), studio.song.tempo) == (expected, tempo)
     studio.revert()
     assert studio.snapshot() == before
@@ -53,7 +53,7 @@ def test_parts_go_where_they_are_sent(studio, attach):
     assert [part["pedal"] for part in offered["parts"]] == [True, False, False]
     odd, _, twin = offered["tracks"][-3:]
     imported(studio, **file, parts={"1": twin, "2": odd, "3": odd}, start="9|3", pedal=True)
-    assert clips(studio, tracks) == [("A/B @2", "Low <b>end</b> + Kit", 34, 8, 24), ("Twin", "Keys", 34, 8, 6)]
+    assert clips(studio, tracks) == [("A/B @2", "Low <b>end</b> + Kit", 34, 8, 24), ("Twin", "Piano", 34, 8, 6)]
     assert {note[2] for note in studio.notes(studio.song.tracks[tracks + 2].arrangement_clips[0])} == {3.5}
     imported(studio, **file, merge=True)
     assert clips(studio, tracks + 3) == [("Idea", "Idea", 0, 8, 30)]

@@ -102,6 +102,7 @@ def scrolling():
         file = {"name": "Long.mid", "mimeType": "", "buffer": smf(track(line(20_000)))}
         page.get_by_role("textbox", name="Message").wait_for()
         page.locator("input[type=file]").first.set_input_files(file)
+        page.get_by_role("button", name="Add to Live").wait_for()
         page.locator(".opener").click()
         roll = page.get_by_role("img", name="Piano roll")
         for name, keys in (("16 beats in view", ""), ("Half the file in view", "0+")):

@@ -121,7 +121,7 @@ def test_what_is_written_is_read_back():
 def test_the_description_gives_the_notes_in_our_notation_with_all_that_surrounds_them():
     midi = read_midi(band(4))
     text = describe_midi(midi, "f1")
-    assert text.startswith('MIDI, 4 bars of 4/4, 92 BPM\nPart 1 "Keys": track 2, channel 1, 12 notes, F3 to E4\n')
+    assert text.startswith('MIDI, 4 bars of 4/4, 92 BPM\nPart 1 "Piano": track 2, channel 1, 12 notes, F3 to E4\n')
     assert "CC64 sustain pedal 0 to 127 (8 events)" in text
     drums = text.partition("C1 to F#1\n")[2].partition("\nStep")[0]
     assert plain(parse_notes(drums, pads=DRUMS)) == plain(midi.parts[2].notes())

@@ -36,11 +36,11 @@ def attach(window, name, data):
 
 
 def test_an_attached_file_is_seen_heard_and_added_to_live(window, live):
-    page, tracks = window.page, len(live.set()["tracks"])
+    page, before = window.page, live.set()["tracks"]
     attach(window, "Band.mid", band(16)).locator(".opener").click()
     roll, shown = page.get_by_role("img", name="Piano roll"), page.locator("smith-roll .range")
     expect(roll).to_have_accessible_name("Piano roll, 240 notes. Bars 1\u20134 of 16")
-    expect(page.locator("smith-roll figcaption span")).to_have_text(["Keys", "Low <b>end</b>", "Kit"])
+    expect(page.locator("smith-roll figcaption span")).to_have_text(["Piano", "Low <b>end</b>", "Kit"])
     window.expect_accessible()
     assert page.locator("smith-roll canvas").evaluate(INK) > 1000
 
@@ -67,10 +67,10 @@ def test_an_attached_file_is_seen_heard_and_added_to_live(window, live):
 
     page.get_by_role("dialog").get_by_role("button", name="Add to Live").click()
     dialog = page.get_by_role("dialog", name="Add to Live")
-    expect(window.field("Keys")).to_be_checked()
+    expect(window.field("Piano")).to_be_checked()
     expect(window.field("Kit")).not_to_be_checked()
     expect(dialog).to_contain_text("The file is at 92 BPM")
-    window.field("Track for Keys").select_option(label="New MIDI track")
+    window.field("Track for Piano").select_option(label="New MIDI track")
     window.field("Kit").check()
     window.field("Turn the sustain pedal into note lengths").check()
     window.expect_accessible()
@@ -82,12 +82,13 @@ def test_an_attached_file_is_seen_heard_and_added_to_live(window, live):
 
     window.expect_plan("Waiting for you")
     expect(window.card.locator("smith-roll figcaption")).to_have_text(["48 new", "128 new"])
-    assert len(live.set()["tracks"]) == tracks
+    assert live.set()["tracks"] == before
     window.expect_accessible()
     window.button("Apply").click()
     window.expect_plan("Applied")
-    assert [each["name"] for each in live.set()["tracks"]][tracks:] == ["Keys", "Kit"]
-    assert {note["duration"] for note in live.notes(tracks, clip=0)} == {3.5}
+    old = [each["name"] for each in before]
+    assert [each["name"] for each in live.set()["tracks"] if each["name"] not in old] == ["Piano", "Kit"]
+    assert {note["duration"] for note in live.notes("Piano", clip=0)} == {3.5}
 
 
 def test_a_comparison_sums_up_and_leads_to_each_change(window, live):

@@ -1,4 +1,4 @@
-"""What a MIDI file holds. Events lie packed in columns, since a million objects would stall Live's garbage collector."""
+"""What a MIDI file holds. Events lie packed in columns: a million objects would stall the garbage collector."""
 
 import math
 import struct
