@@ -20,6 +20,17 @@ LISTEN = """() => {
     start.call(this, time);
   };
 }"""
+METER = """() => {
+  const { connect } = AudioNode.prototype;
+  AudioNode.prototype.connect = function (target) {
+    if (target instanceof AudioDestinationNode) {
+      const [meter, samples] = [new AnalyserNode(this.context, { fftSize: 8192 }), new Float32Array(8192)];
+      connect.call(this, meter);
+      window.peak = () => (meter.getFloatTimeDomainData(samples), Math.max(...samples));
+    }
+    return connect.call(this, target);
+  };
+}"""
 COMPARE = """async ([before, after]) => {
   const [{ MidiComparison }, { sheet }] = await Promise.all(
     ["midi/viewer.js", "controls.js"].map((path) => import(new URL(path, document.querySelector("script[src]").src))),
@@ -54,7 +65,12 @@ def test_an_attached_file_is_seen_heard_and_added_to_live(window, live):
     window.button("Full view").click()
     expect(shown).to_have_text("Bars 1\u201316")
 
-    window.field("Preview part").select_option("1")
+    page.evaluate(METER)
+    for part in ("3", "1"):
+        window.field("Preview part").select_option(part)
+        roll.press("Space")
+        page.wait_for_function("() => peak() > 0.02")
+        roll.press("Space")
     expect(roll).to_have_accessible_name(re.compile("48 notes"))
     page.evaluate(LISTEN)
     window.button("Play").click()

@@ -83,7 +83,7 @@ function form(offer, { part: only, start: suggested, tracks = {} }) {
     const menu = trackMenu(text.trackFor(part.label), wished ?? (alone && box.checked ? offer.track : ""));
     const hint = `${words.midi.notes(part.count)} · ${text.channel(part.channel)}`;
     const label = choice(box, { name: part.label, hint });
-    return { part, box, menu, row: h("div", { class: "part field" }, label, menu) };
+    return { part, box, menu, row: h("div", { class: "part" }, label, h("div", { class: "field" }, menu)) };
   });
   const [merge, pedal, inspected] = [tick(false), tick(false), tick(false)];
   const target = trackMenu(text.track, offer.track);
@@ -102,7 +102,7 @@ function form(offer, { part: only, start: suggested, tracks = {} }) {
   const set = live.state?.context;
   const differs = offer.has_tempo && set && (set.tempo !== offer.tempo || set.meter !== offer.meter);
   const controls = [
-    h("fieldset", { class: "stack tight parts", "aria-label": text.parts }, ...rows.map(({ row }) => row)),
+    h("div", { class: "stack tight parts", role: "group", "aria-label": text.parts }, ...rows.map(({ row }) => row)),
     parts.length > 1 && choice(merge, text.merge),
     targetField,
     pedalChoice,

@@ -39,7 +39,7 @@ export class PianoRoll extends HTMLElement {
   #playback = null;
   #canvas = h("canvas");
   #extent = h("div", {}, this.#canvas);
-  #scroller = h("div", { class: "scroller", tabindex: 0, role: "img", "aria-description": text.keys }, this.#extent);
+  #scroller = h("div", { class: "roll-view", tabindex: 0, role: "img", "aria-description": text.keys }, this.#extent);
   #gutter = h("div", { class: "gutter", "aria-hidden": "true" });
   #legend = h("figcaption");
   #range = h("span", { class: "range" });
