@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import pytest
 
-from fake_live.harness import ApiError
+from fake_live.harness import ApiError, ChatError
 from tests.providers import PROTOCOLS, Call, Reply
 from tests.studio import step
 
@@ -172,3 +172,14 @@ def test_a_plugins_skill_is_listed_but_not_sent_while_the_plugin_is_disabled(cha
     assert "withdrawn the Skill kit:fills" in say(chat, model)
     assert "disabled" in refusal(chat, "send", text="$kit:fills")
     assert chat.request("skill/list")["skills"][-1]["available"] is False
+
+
+def test_a_message_that_is_edited_and_resent_keeps_the_brief_and_only_the_skills_that_it_still_names(chat, model):
+    write(chat, "brief", "Dub")
+    model.script(Reply(error="key"), "Fine.")
+    with pytest.raises(ChatError):
+        chat.chat("Try $variation")
+    chat.request("send", text="Try $section-energy", replaces=chat.items[-1]["id"])
+    chat.settle()
+    told = model.requests[-1]["body"]["messages"][-1]["content"]
+    assert (re.findall(r"<skill>\n\(([\w-]+)", told), told.count("<brief>")) == (["section-energy"], 1)

@@ -21,7 +21,7 @@ def first_request(studio, model, small):
     return body["messages"][0]["content"], tools, body["messages"][1]["content"]
 
 
-@pytest.mark.parametrize(("small", "budget"), [(False, 4400), (True, 2150)])
+@pytest.mark.parametrize(("small", "budget"), [(False, 2700), (True, 2150)])
 def test_the_system_prompt_and_the_tools_keep_to_their_budget(studio, model, small, budget):
     system, tools, _ = first_request(studio, model, small)
     sizes = tokens(system), tokens(json.dumps(tools, separators=(",", ":"), ensure_ascii=False))

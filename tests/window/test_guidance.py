@@ -80,6 +80,10 @@ def test_skills_are_imported_viewed_enabled_named_and_removed(window, live, prov
     window.expect_accessible()
 
     window.open_tab("Skills")
+    window.button("View variation").click()
+    expect(window.page.get_by_role("heading", name="Techniques")).to_be_visible()
+    window.expect_accessible()
+    window.keyboard.press("Escape")
     window.button("View dub").click()
     expect(window.page.get_by_role("dialog")).to_contain_text(f"ECHO {MARKUP}")
     window.expect_accessible()

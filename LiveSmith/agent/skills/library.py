@@ -1,5 +1,6 @@
 """Every Skill there is: the built-in ones, the user's, and those that Plugins add."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,8 @@ from .skill import Skill, read_skill
 MOST_IMPORTED = 100
 ROOM = 1_000_000
 """Characters of all imported Skills together."""
+_WRAP = re.compile(r"(?<=[^\n|])\n *(?![-\n]|\d\.)")
+"""A line break in our own files that is only there for the width of the page."""
 
 Source = Callable[[Workshop], Awaitable[Iterable[Skill]]]
 _SOURCES: list[Source] = []
@@ -69,4 +72,4 @@ class Library:
 
 def _read_built_in() -> dict[str, Skill]:
     skills = (read_skill(path.read_bytes()) for path in sorted(Path(__file__).with_name("built_in").glob("[a-z]*.md")))
-    return {skill.id: replace(skill, source="built_in") for skill in skills}
+    return {skill.id: replace(skill, source="built_in", body=_WRAP.sub(" ", skill.body)) for skill in skills}

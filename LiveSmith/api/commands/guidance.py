@@ -58,8 +58,13 @@ async def listing(shop: Workshop, _: Json) -> Json:
 
 @command("skill/view")
 async def view(shop: Workshop, body: Json) -> Json:
-    """The very text that a model is sent. Rendered, Markdown could hide some of it."""
-    return {"body": (await shop.part(Library).get(need(body, "id", str))).body}
+    """Only our own are rendered, since Markdown could hide some of a stranger's text."""
+    skill = await shop.part(Library).get(need(body, "id", str))
+    if skill.source != "built_in":
+        return {"body": skill.body}
+    blocks = (await shop.load("...agent.markdown", __package__)).Blocks()
+    await crunch(lambda: blocks.feed(skill.body))
+    return {"body": skill.body, "html": blocks.html}
 
 
 @command("skill/switch")

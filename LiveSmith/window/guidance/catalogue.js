@@ -60,8 +60,18 @@ export function grouped(skills, row) {
  */
 export function viewButton(skill, attempt) {
   const view = async () => {
-    const { body } = await command("skill/view", { id: skill.id });
-    sheet(skill.id, h("p", {}, describe(skill)), h("pre", { class: "skill-text", tabindex: 0 }, body));
+    const { body, html } = await command("skill/view", { id: skill.id });
+    const page = html ? rendered(html) : h("pre", {}, body);
+    sheet(skill.id, h("p", {}, describe(skill)), assign(page, { class: "skill-text" }));
   };
   return assign(attempt.button("button", view, say.view), { "aria-label": say.viewOne(skill.id) });
+}
+
+/** @param {string[]} blocks */
+function rendered(blocks) {
+  const page = /** @type {HTMLElement & {show: (blocks: string[]) => void}} */ (
+    document.createElement("smith-markdown")
+  );
+  page.show(blocks);
+  return page;
 }
