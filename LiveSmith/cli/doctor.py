@@ -17,6 +17,7 @@ from ..host.paths import data_dir
 from ..net.server.listener import ADDRESS
 from ..store.disk import StoreError
 from ..store.settings import Settings, read_settings
+from .helper import check_helper
 from .install import shipped_files
 from .provider import check_provider
 
@@ -55,6 +56,7 @@ def doctor(target: Path | None) -> int:
             check_live_version(library.newest_version()),
             check_own_log(data_dir() / "livesmith.log"),
             check_live_log(),
+            check_helper(),
             check_provider(settings),
         ]
     print(report(checks, [*settings.secrets, start.token if start else ""]))

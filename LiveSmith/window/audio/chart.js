@@ -41,9 +41,9 @@ export function chart(title, lines, ticks, steps) {
   ];
   return h(
     "figure",
-    { class: "chart" },
+    { class: "graph" },
     h("figcaption", { class: "hint" }, title),
-    h("div", { class: "chart-area" }, picture, ...labels),
+    h("div", { class: "graph-area" }, picture, ...labels),
   );
 }
 

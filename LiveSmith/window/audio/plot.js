@@ -31,7 +31,7 @@ export default function plot({ sounds, compared }) {
   const show = () => {
     const sound = choices[menu.selectedIndex];
     const both = reference ? [reference, sound] : [sound];
-    fill(body, table(sound, reference), h("div", { class: "charts" }, loudness(both), spectrum(both)));
+    fill(body, table(sound, reference), h("div", { class: "graphs" }, loudness(both), spectrum(both)));
   };
   menu.addEventListener("change", show);
   show();
