@@ -33,10 +33,10 @@ async def save_file(conversation: Conversation, data: bytes, name: str, **detail
 async def save_score(conversation: Conversation, score: Score, name: str, **details: Any) -> Version:
     """A file has only General MIDI's pads, so a kit's own names are kept beside it for the next version."""
     data = await crunch(score.file, 10 * score.count)
-    return await save_file(conversation, data, name, pads=_own_pads(score), **details)
+    return await save_file(conversation, data, name, pads=own_pads(score), **details)
 
 
-def _own_pads(score: Score) -> Json:
+def own_pads(score: Score) -> Json:
     return {voice.name: dict(voice.pads) for voice in score.voices if voice.pads and voice.pads is not DRUMS}
 
 
