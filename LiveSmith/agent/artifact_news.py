@@ -3,17 +3,15 @@
 import re
 from functools import partial
 
-from ..host.crunch import crunch, paced
+from ..edits.midi_files import stored_midi
+from ..host.crunch import crunch
 from ..host.tasks import breathe
 from ..models.messages import ToolResults, UserMessage
-from ..music.score import MOST_NOTES
-from ..music.smf import describe_midi, reading
-from ..music.smf.description import BUDGET
+from ..music.smf import describe_midi
 from ..store.works import Version
 from .artifacts import Artifacts
 from .conversation import Conversation
 from .outgoing import Outgoing, enclosure
-from .saving import open_score
 
 MOST_NEWS = 12
 _EXACT = re.compile(r"\ba[0-9]+\.[vs][0-9]+\b")
@@ -54,11 +52,7 @@ async def _mentioned(conversation: Conversation) -> set[str]:
 async def _about(conversation: Conversation, source: Version) -> str:
     if source.kind != "midi":
         return f"The user works from {source.line}"
-    midi = await paced(reading(await conversation.shop.files.read(source.path)))
-    notes = await crunch(partial(describe_midi, midi, source.ref), midi.count * 3)
-    if (await conversation.part(Artifacts).details(source)).get("pads") and midi.count <= MOST_NOTES:
-        # The description would call a kit's own pads by General MIDI's names.
-        score, _ = await open_score(conversation, source.ref, source.file)
-        text = await crunch(score.text, midi.count * 3)
-        notes = text if len(text) <= BUDGET else notes
+    midi = await stored_midi(conversation.shop, source.path)
+    kits = await conversation.part(Artifacts).kits(source.ref)
+    notes = await crunch(partial(describe_midi, midi, source.ref, kits=kits))
     return f"The user works from {source.line}. save_artifact makes its next version.\n{notes}"

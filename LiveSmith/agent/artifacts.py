@@ -118,6 +118,12 @@ class Artifacts:
         except (StoreError, ValueError, TypeError):
             return {}
 
+    async def kits(self, ref: str) -> dict[str, dict[int, str]]:
+        """The pad names of its drum parts, where they are not General MIDI's. An attachment has none."""
+        version = (await self.catalogue()).saved.get(ref)
+        kept = (await self.details(version)).get("pads", {}) if version else {}
+        return {part: {int(pitch): name for pitch, name in pads.items()} for part, pads in kept.items()}
+
     async def make_primary(self, ref: str, primary: bool) -> None:
         version = await self.get(ref)
         if version.stem:

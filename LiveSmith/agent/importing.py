@@ -14,7 +14,7 @@ from ..music.smf import Midi, Part
 from ..workshop import Refusal
 from .conversation import Conversation
 from .toolbox import Caller
-from .tools.apply import carry_out
+from .tools.apply import Check, carry_out
 
 NEW_TRACK = ""
 
@@ -31,7 +31,7 @@ class Choices:
     pedal: bool = False
 
 
-async def import_midi(caller: Caller, path: str, name: str, choices: Choices) -> bool:
+async def import_midi(caller: Caller, path: str, name: str, choices: Choices, check: Check | None = None) -> bool:
     """Whether all that was chosen is now in the Set. What stands in the way of a plan is raised."""
     conversation, midi = caller.conversation, await stored_midi(caller.shop, path)
     title = name.removesuffix(".mid").removesuffix(".midi")[:120]
@@ -44,7 +44,7 @@ async def import_midi(caller: Caller, path: str, name: str, choices: Choices) ->
         if caller.on_plan:
             caller.on_plan(item, plan)
 
-    await carry_out(replace(caller, on_plan=shown), plan)
+    await carry_out(replace(caller, on_plan=shown), plan, check)
     return plan.state is State.APPLIED and not any(step.skipped for step in plan.steps)
 
 

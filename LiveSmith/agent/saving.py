@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..edits.midi_files import stored_midi
 from ..host.crunch import crunch, paced
 from ..liveset.capture import capture
 from ..liveset.names import address, tidy, title
@@ -32,7 +33,7 @@ async def save_file(conversation: Conversation, data: bytes, name: str, **detail
 
 async def save_score(conversation: Conversation, score: Score, name: str, **details: Any) -> Version:
     """A file has only General MIDI's pads, so a kit's own names are kept beside it for the next version."""
-    data = await crunch(score.file, 10 * score.count)
+    data = await crunch(score.file)
     return await save_file(conversation, data, name, pads=own_pads(score), **details)
 
 
@@ -41,12 +42,9 @@ def own_pads(score: Score) -> Json:
 
 
 async def open_score(conversation: Conversation, ref: str, file: StoredFile) -> tuple[Score, Midi]:
-    midi = await paced(reading(await conversation.shop.files.read(file.path)))
-    score = await crunch(lambda: Score.of(midi), midi.count)
-    artifacts = conversation.part(Artifacts)
-    version = (await artifacts.catalogue()).saved.get(ref)
-    kits = (await artifacts.details(version)).get("pads", {}) if version else {}
-    own = {name: {int(pitch): pad for pitch, pad in pads.items()} for name, pads in kits.items()}
+    midi = await stored_midi(conversation.shop, file.path)
+    score = await crunch(lambda: Score.of(midi))
+    own = await conversation.part(Artifacts).kits(ref)
     return replace(score, voices=[replace(v, pads=own.get(v.name, v.pads)) for v in score.voices]), midi
 
 

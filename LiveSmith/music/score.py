@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from .notation import format_notes, parse_notes
@@ -20,6 +20,8 @@ LONGEST_TEXT = 200_000
 _PART = re.compile(r"part(?: ?: ?| )\"?(.+?)\"?:?", re.IGNORECASE)
 _SETTING = re.compile(r"(tempo|meter|length)(?: ?: ?| )(.+)", re.IGNORECASE)
 _DRUMMY = re.compile(r"\b(?:drums?|kit|perc|percussion)\b|鼓", re.IGNORECASE)
+_RETIMING = re.compile(r"\b(?:stretch|reverse)\b", re.IGNORECASE)
+"""After these a pedal or a bend would no longer meet its notes."""
 _CHANNELS = [channel for channel in range(1, 17) if channel != DRUM_CHANNEL]
 Span = tuple[float, float]
 EVERYTHING: Span = (-math.inf, math.inf)
@@ -34,6 +36,7 @@ class Voice:
     channel: int = 0
     """0 leaves the choice to the writer."""
     program: int | None = None
+    controls: Mapping[int, Sequence[tuple[float, int]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Score:
     def of(cls, midi: Midi) -> "Score":
         check_size(len(midi.parts), midi.count)
         voices = [
-            Voice(part.label, part.notes(), DRUMS if part.is_drums else {}, part.channel, part.program)
+            Voice(part.label, part.notes(), DRUMS if part.is_drums else {}, part.channel, part.program, part.lanes())
             for part in midi.parts
         ]
         return cls(voices, midi.tempo, midi.meter, midi.length)
@@ -66,7 +69,9 @@ class Score:
         free = [channel for channel in _CHANNELS if all(channel != voice.channel for voice in voices)]
         spare = iter(free + _CHANNELS * 3)
         tracks = [
-            Track(v.name, settle(v.notes), v.channel or (DRUM_CHANNEL if v.pads else next(spare)), v.program)
+            Track(
+                v.name, settle(v.notes), v.channel or (DRUM_CHANNEL if v.pads else next(spare)), v.program, v.controls
+            )
             for v in voices
         ]
         return write_midi(tracks, self.tempo, self.meter, self.beats)
@@ -118,7 +123,8 @@ def write(score: Score, text: str, name: str, cleared: Span = EVERYTHING, kits: 
             raise MusicError(f"In part {quote(voice.name)}: {error}") from None
         check_size(len(voices), total := total + len(written))
         kept = [note for note in voice.notes if not cleared[0] <= note.start + EPSILON < cleared[1]]
-        voices[place] = replace(voice, notes=settle(kept + written))
+        controls = {} if cleared == EVERYTHING else voice.controls
+        voices[place] = replace(voice, notes=settle(kept + written), controls=controls)
     return _fitted(score, voices, "length" in settings)
 
 
@@ -137,7 +143,8 @@ def transformed(score: Score, script: str, root: int, scale: tuple[int, ...]) ->
             voice = voices[place]
             context = Context(score.meter, score.tempo, voice.pads or None, root, scale, 0, score.beats)
             try:
-                voices[place] = replace(voice, notes=transform(voice.notes, steps, context))
+                controls = {} if _RETIMING.search(steps) else voice.controls
+                voices[place] = replace(voice, notes=transform(voice.notes, steps, context), controls=controls)
             except MusicError as error:
                 raise MusicError(f"In part {quote(voice.name)}: {error}") from None
     return _fitted(score, voices, "length" in settings)
@@ -186,16 +193,18 @@ def _with_settings(score: Score, settings: dict[str, str]) -> Score:
 def _fitted(score: Score, voices: list[Voice], cut: bool) -> Score:
     """A length that was stated cuts the notes. Any other grows to the end of the last one's bar."""
     if cut:
-        return replace(score, voices=[replace(voice, notes=cropped(voice.notes, score.beats)) for voice in voices])
+        return replace(score, voices=[_cropped(voice, score.beats) for voice in voices])
     end = max((note.end for voice in voices for note in voice.notes), default=0)
     return replace(
         score, voices=voices, beats=score.beats if end < score.beats + EPSILON else whole_bars(end, score.meter)
     )
 
 
-def cropped(notes: Sequence[Note], end: float) -> list[Note]:
-    begun = (note for note in notes if note.start < end - EPSILON)
-    return [note if note.end <= end else replace(note, duration=end - note.start) for note in begun]
+def _cropped(voice: Voice, end: float) -> Voice:
+    begun = (note for note in voice.notes if note.start < end - EPSILON)
+    notes = [note if note.end <= end else replace(note, duration=end - note.start) for note in begun]
+    controls = {number: [event for event in lane if event[0] <= end] for number, lane in voice.controls.items()}
+    return replace(voice, notes=notes, controls=controls)
 
 
 def whole_bars(beats: float, meter: Meter) -> float:

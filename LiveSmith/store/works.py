@@ -55,7 +55,8 @@ class Version:
     @property
     def line(self) -> str:
         """For a model."""
-        facts = [f"{self.overview[name]:g} {name}" for name in ("bars", "notes", "seconds") if name in self.overview]
+        sizes = {unit: self.overview[f"{unit}s"] for unit in ("bar", "note", "second") if f"{unit}s" in self.overview}
+        facts = [f"{size:g} {unit}{'s' * (size != 1)}" for unit, size in sizes.items()]
         facts += [f"{self.stem} stem"] * bool(self.stem) + [f"from {self.parent}"] * bool(self.parent)
         return f'{self.ref} "{self.name}": {", ".join([self.kind, *facts])}'
 

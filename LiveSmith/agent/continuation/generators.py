@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field, replace
 
-from ...host.crunch import crunch
 from ...models.messages import Json
 from ...music.score import Score, check_size
 from ..conversation import Conversation
@@ -28,11 +27,11 @@ class Order:
     arguments: Json = field(default_factory=dict)
     """The values of the generator's `form`."""
 
-    async def conditioning(self) -> bytes:
-        """A MIDI file at 960 PPQ: a track for each source, and after their end one for each part of `previous`."""
-        return await crunch(self._conditioning)
+    def conditioning(self) -> bytes:
+        """A MIDI file at 960 PPQ: a track for each source, and after their end one for each part of `previous`.
 
-    def _conditioning(self) -> bytes:
+        On Live's thread, `crunch` it.
+        """
         context, previous = self.context, self.previous or Score()
         later = [
             replace(v, name=f"{v.name} (previous)", notes=[replace(n, start=n.start + context.beats) for n in v.notes])

@@ -1,6 +1,6 @@
 """`apply`: propose a plan, wait for the user where the approval mode says so, and carry it out."""
 
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 
 from ...edits.arguments import Json, Text
@@ -14,6 +14,7 @@ from ..following import withdraw_offers
 from ..midi_refs import with_sources
 from ..toolbox import Answer, Caller, tool
 
+Check = Callable[[], Awaitable[object]]
 CANCELLED = "The user cancelled the plan. Nothing was changed."
 
 
@@ -48,8 +49,11 @@ class Apply:
         return Answer(account(plan), plan.state is not State.APPLIED, closing(plan, self.reply) if finished else None)
 
 
-async def carry_out(caller: Caller, plan: Plan) -> None:
-    """Show the plan's card and see it through. The outcome is left on the plan."""
+async def carry_out(caller: Caller, plan: Plan, check: Check | None = None) -> None:
+    """Show the plan's card and see it through. The outcome is left on the plan.
+
+    `check` runs once the plan is approved, and fails it by raising SetError.
+    """
     conversation, editor = caller.conversation, caller.editor
     asks = not caller.approved and conversation.permissions.asks(plan.risk)
     plan.title = plan.title or plan.changes[0].text + (" and more" if len(plan.changes) > 1 else "")
@@ -68,6 +72,12 @@ async def carry_out(caller: Caller, plan: Plan) -> None:
             plan.state = State.RUNNING
             conversation.update(item, state=plan.state)
             conversation.save_soon()
+        try:
+            if check:
+                await check()
+        except SetError as error:
+            plan.state, plan.message = State.FAILED, f"{error}\nNothing was changed."
+            return
         conversation.unconfirmed = [*conversation.unconfirmed[1 - RECHECKED :], plan]
         await editor.apply(plan, lambda: conversation.permissions, skip)
     except BaseException as error:

@@ -1,11 +1,12 @@
 """A MIDI file in words and note text, within a budget."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from ..notation import format_notes
 from ..notes import EPSILON, Note, pitch_name
+from ..pads import Pads
 from ..time import Meter, bar_length, format_position
 from .contents import BEND, KEY_PRESSURE, PRESSURE, PROGRAM, Midi, Part
 from .names import CONTROLLERS, DRUMS, instrument
@@ -27,16 +28,19 @@ def describe_midi(
     budget: int = BUDGET,
     parts: Sequence[Part] = (),
     span: tuple[float, float] | None = None,
+    kits: Mapping[str, Pads] | None = None,
 ) -> str:
     """`ref` is what a model calls the file, such as "f1". With `parts` or a `span`, controllers are given in more
-    detail. A budget of 0 leaves the notes out. On Live's thread, `crunch` it."""
+    detail. A budget of 0 leaves the notes out. `kits` are pad names by a part's label, in place of General MIDI's.
+    On Live's thread, `crunch` it."""
     closely, (start, end) = bool(parts or span), span or (0, math.inf)
     chosen = list(parts or midi.parts)
     listed = chosen[:MOST_PARTS]
     texts: dict[Part, tuple[str, int | None]] = {}
     # The small parts go first, and what they leave goes to the large.
     for done, part in enumerate(sorted(listed, key=lambda part: len(part.within(part.starts, start, end)))):
-        texts[part] = _notes(part, midi.meter, start, end, budget // (len(listed) - done))
+        pads = (kits or {}).get(part.label) or (DRUMS if part.is_drums else None)
+        texts[part] = _notes(part, midi.meter, pads, start, end, budget // (len(listed) - done))
         budget -= len(texts[part][0])
     lines = _heading(midi)
     for part in listed:
@@ -113,7 +117,9 @@ def _controls(part: Part, meter: Meter, start: float, end: float, closely: bool)
     return [f"Controls: {'; '.join(said)}"] if said else []
 
 
-def _notes(part: Part, meter: Meter, start: float, end: float, budget: int) -> tuple[str, int | None]:
+def _notes(
+    part: Part, meter: Meter, pads: Pads | None, start: float, end: float, budget: int
+) -> tuple[str, int | None]:
     """As many whole bars as fit, and the first bar that does not."""
     indices, bar = part.within(part.starts, start, end), bar_length(meter)
     # Repeats cost next to nothing, so more notes than characters may fit.
@@ -123,7 +129,7 @@ def _notes(part: Part, meter: Meter, start: float, end: float, budget: int) -> t
         if count < len(indices):
             cut = int(part.starts[indices[count]] / part.resolution / bar + EPSILON) + 1
             count = len(part.within(part.starts, start, (cut - 1) * bar)) or count
-        text = format_notes(_plain(part, indices[:count]), meter, DRUMS if part.is_drums else None) if count else ""
+        text = format_notes(_plain(part, indices[:count]), meter, pads) if count else ""
         if len(text) <= budget:
             return text, cut
         count = min(count - 1, int(0.95 * count * budget / len(text)))

@@ -1,1 +1,42 @@
-export default () => null;
+// Artifacts in the chat. Each card is of one exact version.
+
+import { Attempt, button } from "../controls.js";
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { words } from "../strings.js";
+import { openArtifact, tagOf, titleOf } from "./names.js";
+import { sourceLink } from "./source-chip.js";
+import { actions, factsOf, joined, preview, thumbnail } from "./version.js";
+
+/** @import { Version } from "./names.js" */
+
+/**
+ * Its preview is made when it is first opened.
+ * @param {Version} version
+ * @param {{open?: boolean, name?: string, tag?: string, buttons?: boolean}} look
+ */
+export function card(version, { open = false, name = version.name, tag = tagOf(version), buttons = true } = {}) {
+  const about = h("span", {}, h("strong", {}, name), h("span", { class: "hint" }, joined(factsOf(version))));
+  const top = h("summary", {}, h("span", { class: "thumb" }, thumbnail(version)), about);
+  top.append(tag && h("span", { class: "tag" }, tag), icon("chevron"));
+  const details = h("details", { class: "card artifact", open, "aria-label": titleOf(version) }, top);
+  details.addEventListener("toggle", () => {
+    if (details.children.length > 1) return;
+    const [attempt, shown] = [new Attempt(), preview(version)];
+    const can = actions(version, attempt, shown);
+    const more = button("button", () => openArtifact(version.ref), words.artifacts.open);
+    const row = h("div", { class: "row wrap" }, buttons && can.place, can.export, more);
+    details.append(h("div", { class: "stack tight" }, shown, attempt, row));
+  });
+  return details;
+}
+
+/**
+ * @param {(Version & {is_source?: boolean})[]} versions
+ * @param {{kind: string}} item
+ */
+export default function cards(versions, item) {
+  if (versions[0]?.is_source) return h("div", { class: "row end" }, sourceLink(versions[0]));
+  const open = item.kind !== "card" && versions.length <= 2;
+  return h("div", { class: "stack tight" }, ...versions.map((version) => card(version, { open })));
+}
