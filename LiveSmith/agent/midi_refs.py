@@ -23,7 +23,7 @@ MOST_LISTED = 100
 
 
 async def look_at_file(conversation: Conversation, song: Node, text: str, bars: str) -> str:
-    """For "f1", "a1.v2/part 2" or "artifacts". Nothing if the text is an address in the Set: a track may be called A1."""
+    """For "f1", "a1.v2/part 2" or "artifacts". Nothing for an address in the Set: a track may be called A1."""
     ref, _, part = text.partition("/")
     everything, artifacts = fold(text) == "artifacts", conversation.part(Artifacts)
     if not (everything or is_ref(ref)) or any(fold(track.name) == fold(ref) for track in song.all_tracks):

@@ -1,8 +1,7 @@
 import pytest
 
 import fake_live
-from LiveSmith.agent.continuation.generators import Order
-from LiveSmith.agent.continuation.sections import check_section
+from LiveSmith.music.continuation import Order, check_section
 from LiveSmith.music.notes import MusicError, Note
 from LiveSmith.music.score import Score, Voice
 from LiveSmith.music.smf import Track, read_midi, write_midi

@@ -16,6 +16,7 @@ from ...liveset.capture import capture, origin, signature
 from ...liveset.clips import span
 from ...liveset.names import address, title
 from ...liveset.nodes import Kind, Node, asking_live, read_set
+from ...music.continuation import MOST_NOTES, Order, check_section
 from ...music.score import Score, whole_bars
 from ...music.smf import reading
 from ...music.time import bar_length, parse_position
@@ -27,8 +28,7 @@ from ..conversation import Conversation, new_id
 from ..importing import Choices, import_midi
 from ..saving import clip_name, open_score, own_pads, save_file
 from ..toolbox import USER_ERRORS, Caller
-from .generators import MOST_NOTES, Generator, Order, generators
-from .sections import check_section
+from .generators import Generator, generators
 from .setup import LONGEST_DIRECTION, MOST_BARS, MOST_SECTIONS, MOST_SOURCES, Outdated, Setup, Source
 
 

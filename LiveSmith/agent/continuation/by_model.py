@@ -7,12 +7,13 @@ from functools import partial
 from ...host.crunch import crunch
 from ...models.messages import ModelError, Stop
 from ...music import notation
+from ...music.continuation import MOST_NOTES, Order
 from ...music.notes import MusicError
 from ...music.score import Score, check_size, write
 from ...music.time import format_length
 from ..asking import ask_once
 from ..conversation import Conversation
-from .generators import MOST_NOTES, Generator, Order, generator_source
+from .generators import Generator, generator_source
 
 ATTEMPTS = 3
 SYSTEM = f"""\

@@ -1,45 +1,11 @@
 """The register of what can write a continuation's next section."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 from ...models.messages import Json
-from ...music.score import Score, check_size
+from ...music.continuation import Order
 from ..conversation import Conversation
-
-MOST_NOTES = 4096
-
-
-@dataclass(frozen=True)
-class Order:
-    """What one section is to follow."""
-
-    context: Score
-    """A part for each source clip, with the tempo and meter."""
-    previous: Score | None
-    """The section before, which starts at its own 0."""
-    number: int
-    """The section's, from 1."""
-    beats: float
-    """Its length in quarter notes. Its own notes start at 0."""
-    direction: str = ""
-    """What the user asked of every section."""
-    arguments: Json = field(default_factory=dict)
-    """The values of the generator's `form`."""
-
-    def conditioning(self) -> bytes:
-        """A MIDI file at 960 PPQ: a track for each source, and after their end one for each part of `previous`.
-
-        On Live's thread, `crunch` it.
-        """
-        context, previous = self.context, self.previous or Score()
-        later = [
-            replace(v, name=f"{v.name} (previous)", notes=[replace(n, start=n.start + context.beats) for n in v.notes])
-            for v in previous.voices
-        ]
-        whole = replace(context, voices=[*context.voices, *later], beats=context.beats + previous.beats)
-        check_size(len(whole.voices), whole.count, MOST_NOTES)
-        return whole.file()
 
 
 @dataclass(frozen=True)
