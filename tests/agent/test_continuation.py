@@ -51,7 +51,7 @@ def asked(model, index):
 def test_each_section_follows_the_sources_and_the_one_before_and_only_an_import_advances(ready, model):
     fill(ready, model, section("C1"), f"Here it is:\n```\n{section('D1')}\n2| Kick: 1\n```")
     assert queued(ready) == ["a1.v1", "a2.v1"]
-    assert all(text in asked(model, 1) for text in ("part Bass", "Get darker", "Section 1, which", "C1/1", "Snare:"))
+    assert all(text in asked(model, 1) for text in ("part Bass", "Get darker", "Section 1, which", "1| C1", "Snare:"))
     assert [each["overview"]["notes"] for each in state(ready)["sections"]] == [3, 3]
     ready.call("save_artifact", source="a1", script="transpose +1")
 
@@ -86,7 +86,7 @@ def test_stop_keeps_what_is_finished_and_fill_goes_on_from_there(ready, model):
     ready.settle()
     assert (queued(ready), state(ready)["filling"]) == (["a1.v1"], False)
     fill(ready, model, section("E1"))
-    assert (queued(ready), len(model.requests), "C1/1" in asked(model, 2)) == (["a1.v1", "a2.v1"], 3, True)
+    assert (queued(ready), len(model.requests), "1| C1" in asked(model, 2)) == (["a1.v1", "a2.v1"], 3, True)
 
 
 def test_unreadable_text_goes_back_with_its_error_and_then_ends_the_fill(ready, model):

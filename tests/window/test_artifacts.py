@@ -141,7 +141,7 @@ def test_a_continuation_is_filled_stopped_imported_and_outdated_by_a_source_that
     provider.script(Reply(section("F1"), fault="stall"))
     window.button("Fill buffer").click()
     expect(panel).to_contain_text("Writing…")
-    live.request("conversation/settings", approval="all")
+    live.request("conversation/settings", approval="everything")
     step = {"do": "edit_notes", "at": "Bass/slot 2", "script": "transpose +1"}
     live.request("call", tool="apply", arguments={"steps": [step]})
     provider.release()

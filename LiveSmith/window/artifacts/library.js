@@ -27,7 +27,7 @@ export default function library({ signal, detail }) {
 
   /** @type {(ref: string, focus?: boolean) => Promise<void>} */
   async function show(ref, focus = false) {
-    const keep = (/** @type {string} */ shown) => sessionStorage.setItem(kept, shown);
+    const keep = (/** @type {string} */ shown) => signal.aborted || sessionStorage.setItem(kept, shown);
     keep(ref);
     view = ref ? workView(ref, keep, () => show("", true)) : list;
     fill(holder, view.element);
