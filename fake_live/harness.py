@@ -163,7 +163,7 @@ class Harness(Application):
         def idle() -> bool:
             ended = stream.pump()
             for event in stream.take_events():
-                if not event.get("conversation", {"busy": True})["busy"]:
+                if event["type"] != "news" and not event.get("conversation", {"busy": True})["busy"]:
                     return True
                 items = [event["item"]] if event["type"] == "item" else event.get("items", [])
                 plans.update((item["id"], item["state"]) for item in items if item["kind"] == "plan")
