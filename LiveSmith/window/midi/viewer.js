@@ -58,7 +58,7 @@ function partMenu(entries, onChoice) {
 
 export class MidiViewer extends Loaded {
   /** @type {number | null} The part that is shown alone, for `addToLive`. */
-  part = null;
+  soloed = null;
 
   /**
    * @param {File} file
@@ -66,7 +66,7 @@ export class MidiViewer extends Loaded {
    */
   constructor({ path }, { part = null, onPart } = {}) {
     super(async () => this.#build(await command("midi/read", { path }), onPart));
-    this.part = part;
+    this.soloed = part;
   }
 
   /**
@@ -76,16 +76,16 @@ export class MidiViewer extends Loaded {
   #build(contents, onPart) {
     const { parts } = contents;
     if (!parts.length) return [h("p", { class: "hint" }, text.noNotes)];
-    if (!parts.some(({ number }) => number === this.part)) this.part = null;
+    if (!parts.some(({ number }) => number === this.soloed)) this.soloed = null;
     const roll = new PianoRoll(this.#picture(contents));
     /** @type {[string, string][]} */
     const entries = parts.map(({ number, label, count }) => [String(number), `${label} · ${text.notes(count)}`]);
     const menu = partMenu([["", text.allParts], ...entries], (value) => {
-      this.part = Number(value) || null;
+      this.soloed = Number(value) || null;
       roll.show(this.#picture(contents));
-      onPart?.(this.part);
+      onPart?.(this.soloed);
     });
-    menu.value = String(this.part ?? "");
+    menu.value = String(this.soloed ?? "");
     const total = parts.reduce((sum, { count }) => sum + count, 0);
     const facts = [
       parts.length === 1 && text.notes(total),
@@ -98,7 +98,7 @@ export class MidiViewer extends Loaded {
 
   /** @type {(contents: Contents) => Picture} */
   #picture({ parts, length, bar, pads, tempo }) {
-    const shown = parts.filter(({ number }) => !this.part || number === this.part);
+    const shown = parts.filter(({ number }) => !this.soloed || number === this.soloed);
     const voices = shown.map(({ notes, drums, number }) => ({ notes, drums, colour: number - 1 }));
     const named = shown.length > 1 && shown.length <= COLOURS ? shown : [];
     /** @type {Picture["keys"]} */

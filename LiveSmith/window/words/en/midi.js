@@ -61,7 +61,7 @@ export default {
     title: "Add to Live",
     parts: "Parts",
     /** @type {Counted} */
-    channel: (n) => `channel ${n}`,
+    channel: (n) => `ch. ${n}`,
     track: "Track",
     trackFor: (/** @type {string} */ part) => `Track for ${part}`,
     newTrack: "New MIDI track",
