@@ -116,7 +116,9 @@ _CAUSES = (
         "unexpected endpoint",
         "{name} has nothing at this address. Check the address and protocol.",
     ),
-    _Cause(ErrorKind.REJECTED, (), "invalid_request|invalid_prompt", "{name} refused the request."),
+    _Cause(
+        ErrorKind.REJECTED, (), "invalid_request|invalid_prompt|unsupported_capability", "{name} refused the request."
+    ),
 )
 """The first that matches the status or the words is the cause."""
 _FILE_CAUSES = (
@@ -129,7 +131,7 @@ _FILE_CAUSES = (
     _Cause(
         ErrorKind.MEDIA,
         (),
-        r"image|pdf|audio|vision|multi.?modal|\bfile|media.type|mime|content.*(string|type)",
+        r"image|pdf|audio|vision|multi.?modal|\bfile|media.type|mime|content.*(string|type)|message format",
         "{model} could not take the files. Choose another model, or try again to go on without them.",
     ),
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Awaitable, Callable, Sequence
 
-from .messages import Json
+from .messages import ErrorKind, Json, ModelError
 from .profile import Profile
 
 Fetch = Callable[[str, Json | None], Awaitable[Json]]
@@ -32,7 +32,12 @@ async def _llama_cpp(fetch: Fetch, models: Sequence[str]) -> dict[str, Json]:
 async def _ollama(fetch: Fetch, models: Sequence[str]) -> dict[str, Json]:
     found = {}
     for model in models[:MOST_SHOWN]:
-        shown = await fetch("/api/show", {"model": model})
+        try:
+            shown = await fetch("/api/show", {"model": model})
+        except ModelError as error:
+            if error.kind in (ErrorKind.MODEL, ErrorKind.SERVER, ErrorKind.REJECTED):
+                continue  # One broken model says nothing of the rest.
+            raise
         # The length that it was trained with says nothing of the one that it is run with.
         length = re.search(r"^num_ctx\s+(\d{1,9})$", shown.get("parameters") or "", re.MULTILINE)
         found[model] = {"features": shown.get("capabilities"), "num_ctx": length and int(length[1])}

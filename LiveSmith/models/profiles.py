@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
+from ..host.tasks import next_tick
 from ..store.accounts import Accounts
+from ..store.settings import read_settings
 from ..workshop import Workshop
 from .account import SignedIn
 from .catalogue import Catalogue
@@ -25,7 +29,8 @@ def new_profile_id() -> str:
 class Profiles:
     def __init__(self, shop: Workshop) -> None:
         self._shop = shop
-        self._stored: list[Json] | None = None
+        self._changing = False
+        self._stored: list[Json] = []
         self._saved: dict[str, SavedProfile] = {}
         self._listed: dict[tuple[str, ...], Catalogue] = {}
         """What each server last said about its models."""
@@ -34,11 +39,12 @@ class Profiles:
     def saved(self) -> dict[str, SavedProfile]:
         """By id, the one in use first. One that cannot be read is passed over, and stays in the file."""
         if self._stored is not (stored := self._shop.settings.current.profiles):
-            self._stored, self._saved = stored, {}
-            for entry in self._entries():
+            before = {str(each["id"]): each for each in _with_ids(self._stored)}
+            self._stored, known, self._saved = stored, self._saved, {}
+            for entry in _with_ids(stored):
                 with suppress(ModelError):
-                    profile = SavedProfile.read(entry)
-                    self._saved[profile.default.id] = profile
+                    is_same = before.get(key := str(entry["id"])) == entry and key in known
+                    self._saved[key] = known[key] if is_same else SavedProfile.read(entry)
         return self._saved
 
     @property
@@ -99,31 +105,40 @@ class Profiles:
             if each.threshold and each.context_window and each.threshold >= each.context_window:
                 raise invalid(f"{each.model} must compact below its context window of {each.context_window:,} tokens.")
         profile_id = draft.default.id or new_profile_id()
-        others = self._others(profile_id)
-        if len(others) >= MOST_PROFILES:
-            raise invalid(f"There can be at most {MOST_PROFILES} Profiles. Remove one first.")
-        names = (draft.default.name if number == 1 else f"{draft.default.name} {number}" for number in count(1))
-        name = next(name for name in names if all(name != other.get("name") for other in others))
-        await self._store([draft.dump() | {"id": profile_id, "name": name}, *others])
+
+        def first(others: list[Json]) -> list[Json]:
+            if len(others) >= MOST_PROFILES:
+                raise invalid(f"There can be at most {MOST_PROFILES} Profiles. Remove one first.")
+            names = (draft.default.name if number == 1 else f"{draft.default.name} {number}" for number in count(1))
+            name = next(name for name in names if all(name != other.get("name") for other in others))
+            return [draft.dump() | {"id": profile_id, "name": name}, *others]
+
+        await self._change(profile_id, first)
         return profile_id
 
-    async def use(self, profile_id: str) -> None:
-        await self._store([self.named(profile_id).dump(), *self._others(profile_id)])
-
     async def delete(self, profile_id: str) -> None:
-        await self._store(self._others(profile_id))
+        await self._change(profile_id, lambda others: others)
 
-    def _entries(self) -> list[Json]:
-        """A Profile from before there were ids goes by its place, until the next save writes that down."""
-        return [{"id": f"p{place}"} | each for place, each in enumerate(self._shop.settings.current.profiles)]
+    async def _change(self, profile_id: str, edit: Callable[[list[Json]], list[Json]]) -> None:
+        """`edit` is given the other Profiles as the file has them now, since a second Live may have added one."""
+        shop = self._shop
+        while self._changing:
+            await next_tick()
+        self._changing = True
+        try:
+            now = shop.settings.current
+            with suppress(ValueError):
+                now = await shop.workers.run(partial(read_settings, shop.disk.folder, now), "disk")
+            await shop.settings.change(profiles=edit([p for p in _with_ids(now.profiles) if p["id"] != profile_id]))
+        finally:
+            self._changing = False
+        shop.changed()
+        shop.tell("profiles")
 
-    def _others(self, profile_id: str) -> list[Json]:
-        return [each for each in self._entries() if each["id"] != profile_id]
 
-    async def _store(self, entries: list[Json]) -> None:
-        await self._shop.settings.change(profiles=entries)
-        self._shop.changed()
-        self._shop.tell("profiles")
+def _with_ids(stored: list[Json]) -> list[Json]:
+    """A Profile from before there were ids goes by its place, until the next save writes that down."""
+    return [{"id": f"p{place}"} | each for place, each in enumerate(stored)]
 
 
 def _server(profile: Profile) -> tuple[str, ...]:

@@ -31,11 +31,11 @@ class SavedProfile:
     @classmethod
     def read(cls, stored: Json) -> SavedProfile:
         """A model's fields at the top level are the default's, which is how a Profile of one model was stored."""
-        connection = {"protocol": "", "base_url": ""} | _only(stored, CONNECTION_FIELDS)
+        connection: Json = {"protocol": "", "base_url": ""} | _only(stored, CONNECTION_FIELDS)
         listed = stored.get("models") or []
         if not isinstance(listed, list) or len(listed) > MOST_MODELS or not all(isinstance(m, dict) for m in listed):
             raise invalid(f"A Profile has a list of at most {MOST_MODELS} models.")
-        own = next((each for each in listed if each.get("model") == stored.get("model")), {})
+        own: Json = next((each for each in listed if each.get("model") == stored.get("model")), {})
         default = Profile.checked(**connection, **_only(own | stored, MODEL_FIELDS))
         models = {
             each.model: each for each in (Profile.checked(**connection, **_only(m, MODEL_FIELDS)) for m in listed)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
@@ -27,7 +28,7 @@ class Signing:
         self.waiting: Json | None = None
         """The Profile whose sign-in is in the browser, and the page."""
 
-    async def begin(self, service: str, profile_id: str) -> None:
+    async def begin(self, service: str, profile_id: str, when_made: Callable[[], Awaitable[None]]) -> None:
         """With no id, success makes a Profile. The outcome is news."""
         issuers = await self._issuers()
         profile = self._profiles.named(profile_id).default if profile_id else None
@@ -36,7 +37,7 @@ class Signing:
         if profile is None or not profile.sign_in:
             raise invalid("Only ChatGPT and OpenRouter have a sign-in. Other providers take an API key.")
         self.cancel()
-        self._task = self._shop.scheduler.spawn(self._sign_in(profile, is_new=not profile_id), "sign in")
+        self._task = self._shop.scheduler.spawn(self._sign_in(profile, not profile_id, when_made), "sign in")
 
     def cancel(self) -> None:
         if self._task:
@@ -62,7 +63,7 @@ class Signing:
         if not await (await self._issuers()).revoke(self._shop, account):
             self._shop.notice("Signed out here, but ChatGPT did not confirm it. Disconnect Live Smith in its settings.")
 
-    async def _sign_in(self, profile: Profile, is_new: bool) -> None:
+    async def _sign_in(self, profile: Profile, is_new: bool, when_made: Callable[[], Awaitable[None]]) -> None:
         shop, key = self._shop, account_key(profile.id)
 
         async def show(page: str) -> None:
@@ -76,6 +77,7 @@ class Signing:
             await self._accounts.put(key, await (await self._issuers()).ROUND_TRIPS[profile.sign_in](shop, key, show))
             if is_new:
                 await self._profiles.keep(await self._furnished(profile))
+                await when_made()
             shop.tell("profiles")
             outcome = ""
         except (oauth.OAuthError, ModelError, StoreError) as error:

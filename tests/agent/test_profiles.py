@@ -77,9 +77,29 @@ def test_an_old_profile_opens_and_a_conversation_keeps_its_own_choice(live, mode
     for wrong in {"models": "big"}, {"models": [{"model": "x"}] * 51}, {"window": -1}, {"inputs": ["pdf"]}, {"id": []}:
         with pytest.raises(ApiError, match="409"):
             live.request("profile/save", **mine | wrong)
-    live.request("profile/save", **mine | {"id": ""})
+    live.request("profile/save", **profiles(live)[0] | {"name": "Renamed"})
+    assert live.state()["profile"]["model"] == "big"
+
+    settings = json.loads(stored(live, "settings.json"))
+    settings["profiles"].append(OLD | {"id": "from-a-second-live", "base_url": model.base_url})
+    (live.data_dir / "settings.json").write_text(json.dumps(settings))
     live.request("profile/save", **mine | {"base_url": f"{model.origin}/elsewhere"})
-    assert [(each["name"], each["has_key"]) for each in profiles(live)] == [("Mine", False), ("Mine 2", False)]
+    assert [(each["name"], each["has_key"]) for each in profiles(live)] == [("Mine 2", False), ("Mine", False)]
+
+
+def test_wordless_thinking_and_a_search_that_is_cut_off_leave_nothing_running(live, model):
+    live.request("profile/save", **profiles(live)[0] | {"protocol": "responses", "search": True})
+    found = {"search": "dub", "pages": [("https://example.com/", "Dub")]}
+    model.script(
+        Reply("Lost", fault="cut", at=0.3, **found), Reply("Kept", thinking="Hm.", fault="stall", at=0.15, **found)
+    )
+    live.request("send", text="Search")
+    live.until(lambda: live.state()["conversation"]["status"] == "Thinking")
+    model.release()
+    live.until(lambda: not live.state()["conversation"]["busy"])
+    items = live.state()["items"]
+    assert [item["state"] for item in items if item["kind"] == "tool"] == ["failed", "done"]
+    assert (items[-1]["text"], items[-1]["citations"]) == ("Kept", [{"url": "https://example.com/", "title": "Dub"}])
 
 
 def test_a_chatgpt_sign_in_is_renewed_revoked_and_belongs_to_one_profile(live, model):
@@ -135,6 +155,7 @@ def test_a_failed_sign_in_leaves_nothing_and_openrouters_gives_a_private_key(liv
     model.reset(["Routed."], flavour="openrouter")
     model.sign_in()
     model.serve("/v1/key", {"data": {}})
+    live.request("model/choose", profile=profiles(live)[0]["id"], model=model.model)
     sign_in(live, model, service="openrouter")
     assert live.chat("Hello") == "Routed."
     assert model.requests[0]["headers"]["authorization"].startswith("Bearer sk-or-secret-")

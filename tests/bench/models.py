@@ -2,12 +2,15 @@
 
 import ctypes
 import os
+import resource
 import statistics
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 from time import perf_counter, thread_time
 
-from LiveSmith.models.messages import AssistantMessage
+from LiveSmith.models.messages import AssistantMessage, Media, UserMessage
 from tests.providers import PROTOCOLS, Provider, Reply
 from tests.providers.client import TRANSPORTS, Client, profile_of, request_of
 
@@ -34,12 +37,32 @@ def drive(client, done):
 def measure(label, client, provider, protocol, reply, *history):
     provider.reset([reply])
     request = request_of(*history)
-    task = client.scheduler.spawn(client.models.reply(profile_of(provider, protocol), request, lambda _: None))
+    task = client.scheduler.spawn(
+        client.models.reply(profile_of(provider, protocol, inputs={"audio": True}), request, lambda _: None)
+    )
     total, ticks = drive(client, lambda: task.done)
     assert task.result().text == reply.text
     clock, cpu = zip(*ticks, strict=True)
     worst = f"worst {max(clock):.1f} ({max(cpu):.1f} CPU)"
     print(f"  {label:32}{total:6.0f} ms; tick median {statistics.median(clock):.1f}, {worst}")
+
+
+def measure_file(client, provider, megabytes):
+    with tempfile.TemporaryDirectory() as folder:
+        with (path := Path(folder, "song.wav")).open("wb") as file:
+            file.writelines(os.urandom(2**20) for _ in range(megabytes))
+        asked = UserMessage("Listen", (Media("audio/wav", path.name, str(path), megabytes * 2**20),))
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        measure(f"{megabytes} MB of audio", client, provider, "chat", Reply("Hi"), asked)
+        print(f"    peak memory rose by {(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024:.0f} MB")
+
+
+def measure_list(client, provider):
+    entry = {"context_length": 200_000, "architecture": {"input_modalities": ["text"]}, "description": "word " * 200}
+    provider.reset(models=[entry | {"id": f"model-{number}"} for number in range(1000)])
+    task = client.scheduler.spawn(client.models.list_models(profile_of(provider)))
+    total, ticks = drive(client, lambda: task.done)
+    print(f"  {len(task.result().models)} models listed in {total:.0f} ms; worst tick {max(ticks)[0]:.1f}")
 
 
 def measure_stop(client, provider):
@@ -64,6 +87,9 @@ def main():
                 for protocol in PROTOCOLS:
                     measure(f"{protocol}, 5,000 deltas", client, provider, protocol, Reply("word" * 5000, piece=4))
                     measure(f"{protocol}, 2 MB of history", client, provider, protocol, Reply("Hi"), "Go", *history)
+                for megabytes in 1, 128:
+                    measure_file(client, provider, megabytes)
+                measure_list(client, provider)
                 measure_stop(client, provider)
 
 

@@ -89,6 +89,7 @@ def test_the_newest_files_get_the_budget_and_a_message_past_it_is_refused(provid
     ("status", "said"),
     [
         (400, "Could not process image"),
+        (400, "invalid message format"),
         (404, "No endpoints found that support image input"),
         (413, "Request exceeds the maximum size"),
         (500, "image input is not supported - hint: you may need to provide the mmproj"),

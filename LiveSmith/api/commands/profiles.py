@@ -108,13 +108,16 @@ async def save(shop: Workshop, body: Json) -> Json:
     if before and before.default.sign_in != draft.default.sign_in:
         await shop.part(Signing).sign_out(profile_id, forget=True)
     shop.part(models_of).refused.clear()
-    await _follow_the_default(shop)
+    # Adjusting the model that a conversation has chosen must not take it away from that conversation.
+    chosen = shop.part(Desk).current.record.heading.model.get("profile")
+    if not (before and chosen == profile_id and before.default.model == draft.default.model):
+        await _follow_the_default(shop)
     return {"id": profile_id}
 
 
 @command("profile/use")
 async def use(shop: Workshop, body: Json) -> None:
-    await shop.part(Profiles).use(need(body, "id", str))
+    await shop.part(Profiles).keep(shop.part(Profiles).named(need(body, "id", str)))
     await _follow_the_default(shop)
 
 
@@ -133,7 +136,8 @@ def sign_in_page(shop: Workshop) -> Json | None:
 
 @command("sign-in/begin")
 async def sign_in(shop: Workshop, body: Json) -> None:
-    await shop.part(Signing).begin(need(body, "service", str, ""), need(body, "id", str, ""))
+    service, profile_id = need(body, "service", str, ""), need(body, "id", str, "")
+    await shop.part(Signing).begin(service, profile_id, lambda: _follow_the_default(shop))
 
 
 @command("sign-in/cancel")
@@ -155,6 +159,7 @@ async def choose(shop: Workshop, body: Json) -> None:
     profile = shop.part(Profiles).named(choice["profile"]).chosen(choice)
     if (profile.model, profile.effort) != (choice["model"], choice.get("effort", profile.effort)):
         raise invalid("That Profile no longer has this model or reasoning level.")
+    shop.part(models_of).refused.clear()
     await _assign(shown(shop, body), choice)
 
 

@@ -55,7 +55,7 @@ export class Editor extends HTMLElement {
     };
     const actions = h(
       "div",
-      { class: "row actions" },
+      { class: "row verdict" },
       this.#attempt.button("button", () => this.#remove(), say.remove),
       button("button", this.#close, say.discard),
       save,

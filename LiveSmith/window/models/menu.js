@@ -16,6 +16,7 @@ const current = () => /** @type {Current | null} */ (/** @type {unknown} */ (liv
 /** @param {import("../controls.js").Attempt} attempt */
 export default function modelMenu(attempt) {
   const list = h("div", { class: "model-choices" });
+  /** @type {HTMLSelectElement} */
   const level = h("select", {
     onchange: () => choose({ profile: current()?.id, model: current()?.model, effort: level.value }),
   });

@@ -17,6 +17,7 @@ export class ModelCard extends HTMLElement {
   #changed;
   #about = h("span", { class: "hint" });
   #marks = h("span", { class: "abilities" });
+  /** @type {HTMLSelectElement} */
   #level = h("select", { oninput: () => Object.assign(this.model, { effort: this.#level.value }) });
   #evidence = h("pre");
   #parts;
