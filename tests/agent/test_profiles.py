@@ -91,7 +91,7 @@ def test_wordless_thinking_and_a_search_that_is_cut_off_leave_nothing_running(li
     live.request("profile/save", **profiles(live)[0] | {"protocol": "responses", "search": True})
     found = {"search": "dub", "pages": [("https://example.com/", "Dub")]}
     model.script(
-        Reply("Lost", fault="cut", at=0.3, **found), Reply("Kept", thinking="Hm.", fault="stall", at=0.15, **found)
+        Reply("Lost", fault="cut", at=0.3, **found), Reply("Kept", thinking="Hm.", fault="stall", at=0.2, **found)
     )
     live.request("send", text="Search")
     live.until(lambda: live.state()["conversation"]["status"] == "Thinking")
