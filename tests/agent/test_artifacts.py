@@ -117,7 +117,7 @@ def test_the_chosen_source_goes_with_one_request_and_not_with_a_call_by_hand(cha
     model.script(saving(script="transpose -12"), saving(notes="1| F3/1"))
     chat.chat("Lower")
     told = last_message(model)
-    assert ("works from a1.v1" in told, "C3/4" in told, '<artifacts>\na1.v2 "Hook"' in told) == (True, True, True)
+    assert ("works from a1.v1" in told, "1| C3" in told, '<artifacts>\na1.v2 "Hook"' in told) == (True, True, True)
     assert (opened(chat, "a1.v3")["version"]["parent"], parts(chat, "a1.v3")["Hook"][0]) == ("a1.v1", (48, 0))
     assert chat.request("artifacts/source") == {"source": None}
     chat.chat("Another")

@@ -56,7 +56,7 @@ export function actions(version, attempt, shown) {
     addToDraft(draft);
   };
   const place = async () => {
-    if (shown instanceof MidiViewer) void addToLive(version, title, { part: shown.part });
+    if (shown instanceof MidiViewer) void addToLive(version, title, { part: shown.soloed });
     else await workFrom(say.drafts.place(title, ref));
   };
   const attach = async () => {
