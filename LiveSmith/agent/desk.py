@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
+from weakref import WeakValueDictionary
 
 from ..edits.editor import editor_of
 from ..host.tasks import Cancelled, Task, until
@@ -39,6 +40,8 @@ class Desk:
         self.begun_here: set[str] = set()
         """The conversations of a Set that has no file yet."""
         self._open: dict[str, Conversation] = {}
+        self._lingering: WeakValueDictionary[str, Conversation] = WeakValueDictionary()
+        """Closed ones that something still holds. Reading one again would give its file two writers."""
         self._unsaved: set[str] = set()
         self._choice = 0
         self.current = self._fresh()
@@ -64,6 +67,8 @@ class Desk:
 
     async def fetch(self, conversation_id: str, first: Heading | None = None) -> Conversation:
         """Open it without showing it. With `first`, one that has never been saved begins with that heading."""
+        if lingering := self._lingering.pop(conversation_id, None):
+            self._open[conversation_id] = lingering
         if conversation_id not in self._open:
             try:
                 conversation = await reopen(self.shop, self.store, conversation_id, self._publish)
@@ -108,6 +113,7 @@ class Desk:
         finally:
             conversation.stop()
             self._open.pop(conversation_id, None)
+            self._lingering.pop(conversation_id, None)
             if conversation is self.current:
                 self.start_new()
             self.shop.tell("conversations")
@@ -129,7 +135,8 @@ class Desk:
         self._open[conversation.id] = self._open.pop(conversation.id)
         for each in self.opened[:-RECENT]:
             if not (each.busy or each.plans or each.record.heading.client):
-                del self._open[each.id]
+                each.told, each.unconfirmed = {}, []
+                self._lingering[each.id] = self._open.pop(each.id)
         if self.on_switch:
             self.on_switch()
 

@@ -73,7 +73,7 @@ export class Folds {
       head.ariaExpanded = String(head.ariaExpanded !== "true");
       this.draw(this.#items);
     };
-    const head = button("run unfold", toggle);
+    const head = button("run", toggle);
     // What the reader has opened is not folded away under their eyes.
     const beingRead = elements.some((element) => element.querySelector(".quiet[open], :focus"));
     return assign(head, { "aria-expanded": String(beingRead) });

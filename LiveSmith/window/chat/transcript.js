@@ -58,7 +58,7 @@ export class Transcript extends HTMLElement {
     sizes.observe(this.#scroller);
     // What the reader unfolds should stay where it is.
     this.#log.addEventListener("click", (event) => {
-      if (event.target instanceof Element && event.target.closest("summary, .unfold")) this.#following = false;
+      if (event.target instanceof Element && event.target.closest("summary, .unfold, .run")) this.#following = false;
     });
     this.addEventListener("plan-answered", () => this.#follow());
     on("conversation", (state) => this.#open(state));
