@@ -66,23 +66,45 @@ export function inspector(tab, visit, back) {
     return h("nav", { "aria-label": say.groups[group] }, h("span", { class: "hint" }, say.groups[group]), ...tabs);
   });
   const sections = Object.entries(SECTIONS[tab]).map(([name, load]) =>
-    tab === "extensions" ? fold(name, load, visit) : section(load, visit, name === visit.detail.section),
+    tab === "extensions" ? fold(name, load, visit) : section(load, visit),
   );
   const heading = h("h1", { class: "unseen", tabindex: -1 }, say.tabs[tab]);
-  return h("div", { class: "column inspector" }, h("div", { class: "tabs" }, back, ...groups), heading, ...sections);
+  const column = h(
+    "div",
+    { class: "column inspector" },
+    h("div", { class: "tabs" }, back, ...groups),
+    heading,
+    ...sections,
+  );
+  const wanted = sections[Object.keys(SECTIONS[tab]).indexOf(visit.detail.section ?? "")];
+  if (wanted) keepInView(wanted, column, visit.signal);
+  return column;
+}
+
+/**
+ * The sections around it fill one by one, so it is brought back until the user takes over.
+ * @param {HTMLElement} wanted
+ * @param {HTMLElement} column
+ * @param {AbortSignal} signal
+ */
+function keepInView(wanted, column, signal) {
+  const growth = new ResizeObserver(() => wanted.scrollIntoView({ block: "nearest" }));
+  const stop = () => growth.disconnect();
+  growth.observe(column);
+  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, stop, { signal, passive: true });
+  signal.addEventListener("abort", stop);
 }
 
 /**
  * @param {Loader} load
  * @param {Visit} visit
  */
-export function section(load, visit, wanted = false) {
+export function section(load, visit) {
   const holder = h("div", { class: "section", "aria-busy": "true" });
   load().then(
     (module) => {
       if (visit.signal.aborted) return;
       fill(assign(holder, { "aria-busy": null }), module.default(visit));
-      if (wanted) holder.scrollIntoView({ block: "nearest" });
     },
     () => fill(holder, h("p", { class: "bad" }, words.link.unreachable)),
   );
@@ -104,7 +126,8 @@ function fold(name, load, visit) {
   );
   details.addEventListener("toggle", () => {
     if (details.children.length === 1) details.append(section(load, visit));
-    for (const input of details.querySelectorAll("input")) if (input.type === "password" && !details.open) input.value = "";
+    for (const input of details.querySelectorAll("input"))
+      if (input.type === "password" && !details.open) input.value = "";
   });
   return details;
 }

@@ -10,6 +10,7 @@ from tests.shared_data import shared
 
 RATE = 44100
 SETTLED = 0.45
+STEPS = (-12, -7, -5, -3, -2, -2, -1, 1, 2, 2, 3, 4, 7, 12)
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def melody(instrument, manner, seed, count=30):
     for _ in range(count):
         before = pitch
         if random.random() > manner.repeats:
-            pitch = int(np.clip(pitch + random.choice([-7, -5, -3, -2, -2, -1, 1, 2, 2, 3, 4, 12]), low, high))
+            pitch += int(random.choice([step for step in STEPS if low <= pitch + step <= high]))
         length = manner.quickest * random.choice([1, 1, 1.5, 2, 3, 4])
         length = min(length, 0.9)
         source = min(notes, key=lambda each: abs(each - pitch))

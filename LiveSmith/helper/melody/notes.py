@@ -165,7 +165,7 @@ def _without_glides(pitch: Series, edges: list[int]) -> list[int]:
             following = pitch[end : edges[index + 2]]
             if len(following) > end - start and abs(_centre(following) - centre) < 4:
                 continue
-        if kept and _is_same_note(held, pitch[start:end], np.ptp(pitch[max(start - 4, 0) : start + 4])):
+        if kept and _is_same_note(held, pitch[start:end], float(np.ptp(pitch[max(start - 4, 0) : start + 4]))):
             kept.pop()
         kept.append(end)
         held = pitch[start:end]
