@@ -11,7 +11,7 @@ import { openCopy } from "./card.js";
 export default function showNotes(file) {
   const attempt = new Attempt();
   const viewer = new MidiViewer(file);
-  const add = async () => (await addToLive(file, file.name, { part: viewer.part })) && dialog.close();
+  const add = async () => (await addToLive(file, file.name, { part: viewer.soloed })) && dialog.close();
   const actions = h(
     "div",
     { class: "row end" },
