@@ -1,5 +1,8 @@
 """Excel workbooks as stored values and formulas, less hidden sheets, rows and columns."""
 
+# openpyxl has no annotations.
+# mypy: allow-untyped-calls
+
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime

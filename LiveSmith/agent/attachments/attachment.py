@@ -49,7 +49,8 @@ class Attachment:
     @classmethod
     def load(cls, stored: Json) -> "Attachment":
         text = stored["text"] and StoredFile(**stored["text"])
-        return cls(**stored | {"kind": Kind(stored["kind"]), "file": StoredFile(**stored["file"]), "text": text})
+        fields: Json = stored | {"kind": Kind(stored["kind"]), "file": StoredFile(**stored["file"]), "text": text}
+        return cls(**fields)
 
     @property
     def card(self) -> Json:
