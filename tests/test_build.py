@@ -69,7 +69,8 @@ def test_a_bare_python_builds_installs_and_demonstrates_without_the_test_tools(c
     run(python, clone / "build.py", cwd=tmp_path, PATH="")
     with zipfile.ZipFile(clone / "dist/LiveSmith.zip") as archive:
         assert {"LiveSmith/__init__.py", "LiveSmith/_vendor/h11/__init__.py"} <= set(archive.namelist())
-    run(python, clone / "build.py", "install", "--to", "scripts", cwd=tmp_path, PATH="", PIP_NO_INDEX="1")
+    offline = {"PATH": "", "PIP_NO_INDEX": "1", "LIVESMITH_DATA": str(tmp_path / "data")}
+    run(python, clone / "build.py", "install", "--to", "scripts", cwd=tmp_path, **offline)
     assert (tmp_path / "scripts/LiveSmith/LICENSE").is_file()
     assert_the_demo_serves_its_window([python, clone / "build.py"], tmp_path)
     assert not (clone / ".venv").exists()
@@ -94,7 +95,7 @@ def test_pip_gives_a_command_that_works_without_the_checkout(clone, python, tmp_
     run(python, "-m", "pip", "install", package, cwd=tmp_path)
     clone.rename(tmp_path / "gone")
     livesmith = shutil.which("livesmith", path=Path(python).parent)
-    run(livesmith, "install", "--to", "scripts", cwd=tmp_path)
+    run(livesmith, "install", "--no-helper", "--to", "scripts", cwd=tmp_path)
     for name in ("LICENSE", "window/index.html", "_vendor/certifi/cacert.pem"):
         assert (tmp_path / "scripts/LiveSmith" / name).is_file()
     nowhere = dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LIVESMITH_DATA"), str(tmp_path / "nobody"))

@@ -9,7 +9,7 @@ from typing import Any
 from ..extensions.helper.link import Helper, Progress
 from ..liveset.address import find_all, parse_range
 from ..liveset.names import address, bar, listing, title
-from ..liveset.nodes import Kind, Node, SetError
+from ..liveset.nodes import Kind, Node, Role, SetError
 from ..liveset.parts import Stretch, part_of, split_range
 from ..liveset.playback import Playback, Point, along, in_own_time, in_song
 from ..liveset.selection import selected
@@ -69,7 +69,8 @@ async def played_by(nodes: Sequence[Node], at: str, stretch: Stretch | None, bar
     times = _seconds(bars)
     if bars and not times and not stretch and nodes[0].kind is not Kind.CLIP:
         stretch = parse_range(bars, nodes[0].root)
-    clips = [clip for node in nodes for clip in _audible(node, stretch)]
+    with_files = [node for node in nodes if node.track and node.track.role is Role.AUDIO]
+    clips = [clip for node in with_files or nodes for clip in _audible(node, stretch)]
     if not clips:
         raise SetError(f"{quote(at)} has no audio clips in the Arrangement there. Name a Session clip by its slot.")
     if len(clips) > MOST_SOUNDS:
@@ -126,6 +127,10 @@ def _displayed(song: Node) -> Node:
 
 
 def _audible(node: Node, stretch: Stretch | None) -> list[Node]:
+    if node.kind is Kind.TRACK and node.role is not Role.AUDIO:
+        raise SetError(
+            f"{title(node)} is not an audio track, so it has no audio file. Its sound must be recorded first."
+        )
     clips = part_of(node, stretch).clips
     if node.kind is not Kind.CLIP:
         return [clip for clip in clips if not clip.get("is_midi_clip") and not clip.get("muted")]

@@ -11,7 +11,7 @@ from LiveSmith.cli.main import main
 from LiveSmith.extensions.helper import environment, setup
 from LiveSmith.extensions.helper.upkeep import Upkeep
 from tests.helper.signals import tone, write
-from tests.helper.stand_in import stand_in_for_uv
+from tests.helper.stand_in import stand_in_for_python, stand_in_for_uv
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="uses shell scripts")
 
@@ -70,6 +70,16 @@ def test_a_failure_or_a_cancel_leaves_the_old_environment_and_success_replaces_i
     assert len(environments(shop)) == 1
     assert environments(shop) != first
     assert loop.run(upkeep.examine())[0] is True
+
+
+def test_install_succeeds_although_the_helper_cannot_be_set_up(upkeep, shop, tmp_path, monkeypatch, capsys):
+    stand_in_for_python(tmp_path / "bin").write_text("echo offline; exit 1")
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "bin/python3"))
+    monkeypatch.setenv("LIVESMITH_DATA", str(shop.disk.folder))
+    assert main(["install", "--to", str(tmp_path / "scripts")]) == 0
+    assert "offline\nOnly audio and local MCP servers need the helper" in capsys.readouterr().out
+    assert (tmp_path / "scripts/LiveSmith/helper/requirements.txt").is_file()
+    assert environments(shop) == []
 
 
 @pytest.mark.outside

@@ -68,7 +68,7 @@ def test_an_unwarped_clip_is_read_in_seconds(studio, clip):
     with pytest.raises(fake_live.ToolError, match="not warped"):
         heard(studio, "Take/slot 1", bars="1-2")
     studio.track("Take").duplicate_clip_to_arrangement(clip, 0)
-    assert heard(studio, "Take/@1-2") == ("0:02", -30)
+    assert heard(studio, "Take/@1-2") == heard(studio, "*", bars="1-2") == ("0:02", -30)
 
 
 def test_a_reference_is_compared_at_equal_loudness_and_faults_are_named(studio, clip, tmp_path):
@@ -81,6 +81,7 @@ def test_a_reference_is_compared_at_equal_loudness_and_faults_are_named(studio, 
 
     for at, bars, message in (
         ("Bass/slot 4", "", "MIDI clip"),
+        ("Main", "1-9", "not an audio track"),
         ("Take", "", "no audio clips"),
         ("Take/slot 1", "20-21", "silent there"),
         ("Take/slot 1", "0:20-0:10", "does not end after"),

@@ -42,7 +42,9 @@ class Loudness:
         powers = np.concatenate(self._powers)
         if len(powers) < window:
             return np.empty(0)
-        return -0.691 + 10 * np.log10(np.maximum(np.convolve(powers, np.ones(window) / window, "valid"), 1e-20))
+        means = np.convolve(powers, np.ones(window) / window, "valid")
+        levels: Levels = -0.691 + 10 * np.log10(np.maximum(means, 1e-20))
+        return levels
 
     def integrated(self) -> float | None:
         """None if it is too short or too quiet to have one."""

@@ -59,7 +59,8 @@ class Spectrum:
     def bands(self) -> Levels:
         """The mean square in each third of an octave, averaged over the channels."""
         below = np.cumsum(self._energy.mean(axis=0)) / self.frames
-        return np.diff(np.interp(THIRD_OCTAVE_EDGES, self._tops, below))
+        bands: Levels = np.diff(np.interp(THIRD_OCTAVE_EDGES, self._tops, below))
+        return bands
 
     def correlation(self, up_to: float = math.inf) -> float | None:
         """None unless there are two channels, and both have something to speak of there."""

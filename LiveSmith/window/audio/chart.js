@@ -40,9 +40,9 @@ export function chart(title, lines, ticks, steps) {
     ...ticks.map(([x, text]) => label("left", x, text)),
   ];
   return h(
-    "figure",
+    "div",
     { class: "graph" },
-    h("figcaption", { class: "hint" }, title),
+    h("p", { class: "hint", "aria-hidden": "true" }, title),
     h("div", { class: "graph-area" }, picture, ...labels),
   );
 }
