@@ -8,7 +8,7 @@ from time import monotonic
 
 from ... import __version__
 from ...host.crunch import crunch
-from ...host.tasks import Future, Scheduler, breathe, next_tick, sleep, until
+from ...host.tasks import Future, Scheduler, Task, breathe, next_tick, sleep, until
 from . import headers, revisions
 from .revisions import LEGACY, MODERN
 from .rpc import Call, Code, Id, Json, Reply, RpcError, as_id, decode
@@ -187,7 +187,9 @@ class Client:
             return pending.answer.result()
         finally:
             del self._pending[number]
-            if not answered:
+            if answered and not sending.done:
+                self._scheduler.spawn(_release(sending), "end an MCP request")
+            elif not answered:
                 sending.cancel()
                 # On modern HTTP, closing the response is what cancels.
                 if method not in ("initialize", "server/discover") and not (modern and self._server.target.url):
@@ -227,6 +229,12 @@ class Client:
     def _tell(self, message: Call | Reply) -> None:
         if self.ending is None:
             self._scheduler.spawn(self._send(message, {}, Future()), "tell an MCP server")
+
+
+async def _release(sending: Task[None]) -> None:
+    """A response that ends by itself leaves its connection fit for the next. The answer may have come on another."""
+    await until(lambda: sending.done, 0.5)
+    sending.cancel()
 
 
 def _capabilities() -> Json:

@@ -84,6 +84,7 @@ class Hub:
             "count": len(link.tools),
             "hidden": link.hidden,
             "signed_in": link.authorization.signed_in,
+            "registered": link.authorization.account is not None,
             "page": link.page,
         }
 

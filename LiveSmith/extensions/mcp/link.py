@@ -94,6 +94,8 @@ class Link:
         if not self.server.sign_in:
             raise McpError("This connection does not use OAuth.")
         if self.state != "signing":
+            if self._listing:
+                self._listing.cancel()
             self._signing = self._begin(self._sign_in)
 
     def cancel_sign_in(self) -> None:

@@ -1,84 +1,144 @@
-import { PlanCard } from "../chat/plan-card.js";
-import { Attempt, field, options } from "../controls.js";
-import { fill, h } from "../dom.js";
-import { command, on } from "../live.js";
+// Every tool and action, with a form that runs it with no model.
+
+import opener from "../apps/opener.js";
+import { Attempt, button, field, iconButton, options } from "../controls.js";
+import { assign, fill, h } from "../dom.js";
+import { forgetDrafts, keepDraft } from "../form-draft.js";
+import { command, commandHere, live, on } from "../live.js";
+import { go } from "../navigation.js";
 import { SchemaForm } from "../schema-form.js";
 import { words } from "../strings.js";
+import { Output } from "./output.js";
+import { stateLine, whenServersChange } from "./status.js";
 
-/** @import { Tool } from "../types.js" */
+/**
+ * @typedef {import("../types.js").Tool & {group?: string, server?: string, tool?: string, meta?: any}} Form
+ * @typedef {import("./status.js").Status & {id: string, name: string, binding: string,
+ *   tools: {name: string, title: string}[]}} Source
+ * @typedef {{tools: Form[], actions: Form[], servers: Source[]}} Directory
+ */
 
 const say = words.tools;
+const CHOSEN = "tool-chosen";
+const DRAFTS = "tool-draft:";
 
 /** @param {import("../navigation.js").Visit} visit */
-export default function toolsPanel({ signal }) {
-  /** @type {Tool[]} */
-  let tools = [];
-  let calling = false;
+export default function toolsPanel({ signal, detail }) {
+  /** @type {Directory} */
+  let all = { tools: [], actions: [], servers: [] };
+  let conversation = live.state?.conversation.id;
   let fields = new SchemaForm({});
+  let shown = "";
+  let listed = "";
+  let discovered = false;
+  if (detail.tool) sessionStorage.setItem(CHOSEN, detail.tool);
+
   const attempt = new Attempt();
-  const chooser = h("select", { onchange: () => choose() });
+  const output = new Output(signal);
+  const chooser = h("select", {
+    onchange: () => {
+      sessionStorage.setItem(CHOSEN, chooser.value);
+      output.clear();
+      attempt.run(choose);
+    },
+  });
+  const troubles = h("div", { class: "stack tight sources", role: "status" });
   const described = h("div", { class: "stack" });
   const run = h("button", { class: "button primary" }, say.run);
-  const output = h("div", { class: "stack", role: "region", "aria-label": say.result, "aria-live": "polite" });
+  const stop = attempt.button("button", () => commandHere("stop"), say.stop);
+  const beside = h("span");
+  const reload = iconButton("refresh", say.reload, () => attempt.run(() => discover(true).then(list), reload));
 
-  const choose = () => {
-    const { description, schema } = tools[chooser.selectedIndex];
-    fields = new SchemaForm(schema);
-    fill(described, h("p", { class: "description hint" }, description), fields);
-    attempt.say("");
-    if (!calling) fill(output);
+  const choose = async () => {
+    const name = chooser.value;
+    const source = all.servers.find(({ tools }) => tools.some((tool) => tool.name === name));
+    /** @type {Form} */
+    const form =
+      [...all.tools, ...all.actions].find((each) => each.name === name) ?? (await command("tool/form", { tool: name }));
+    const key = `${DRAFTS}${conversation}:${source?.binding}:${name}`;
+    if (name !== chooser.value || shown === key + JSON.stringify(form)) return;
+    shown = key + JSON.stringify(form);
+    fields = new SchemaForm(form.schema, { roomy: Boolean(source) });
+    keepDraft(fields, key);
+    fill(described, h("p", { class: "description hint" }, form.description), fields);
+    fill(beside, source && opener(form, () => fields.value));
   };
 
-  // A plan is shown here as well as in the conversation, so that it can be answered without leaving the form.
-  /** @type {Map<string, PlanCard>} */
-  const cards = new Map();
-  /** @param {HTMLElement} element */
-  const reveal = (element) => output.appendChild(element).scrollIntoView({ block: "nearest" });
-  /** @param {import("../types.js").Item} item */
-  const showPlan = (item) => {
-    if (item.kind !== "plan" || !(calling || cards.has(item.id))) return;
-    const card = cards.get(item.id) ?? new PlanCard();
-    cards.set(item.id, card);
-    card.show(item);
-    if (!card.isConnected) reveal(card);
+  const list = async () => {
+    all = await commandHere("tools");
+    forgetDrafts(DRAFTS, `${DRAFTS}${conversation}:`);
+    fill(troubles, ...all.servers.map(trouble));
+    const groups = grouped(all);
+    if (listed !== JSON.stringify(groups)) {
+      listed = JSON.stringify(groups);
+      fill(chooser, ...groups.map(([label, entries]) => h("optgroup", { label }, ...options(entries))));
+      chooser.value = sessionStorage.getItem(CHOSEN) ?? "";
+      if (!chooser.value) chooser.selectedIndex = 0;
+    }
+    await choose();
   };
-  on("item", showPlan, signal);
 
-  const call = async () => {
-    const request = { tool: chooser.value, arguments: fields.value };
-    cards.clear();
-    fill(output);
-    calling = true;
-    const { text, is_error } = await command("call", request).finally(() => {
-      calling = false;
-    });
-    if (!cards.size) reveal(h("pre", { class: is_error ? "card bad" : "card" }, text));
+  /** @param {Source} source */
+  const trouble = (source) =>
+    source.state !== "ready" &&
+    !(source.state === "loading" && source.count) &&
+    h(
+      "div",
+      { class: "row" },
+      stateLine(source, source.name),
+      source.state === "failed" &&
+        attempt.button("link", () => command("server/load", { id: source.id, again: true }), say.retry),
+      source.state === "signIn" && button("link", () => go("extensions", { section: "servers" }), say.signIn),
+    );
+
+  const discover = (again = false) => command("server/load", { again });
+  const follow = () => {
+    const busy = Boolean(live.state?.conversation.busy);
+    // Disabling it would drop the keyboard's focus.
+    assign(run, { "aria-disabled": busy && "true", title: busy && say.busy });
+    stop.hidden = !busy;
+    if (!busy && !discovered) discover().catch(() => {});
+    discovered ||= !busy;
+    if (conversation === live.state?.conversation.id) return;
+    conversation = live.state?.conversation.id;
+    output.clear();
+    attempt.run(list);
   };
+
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    attempt.run(call, run);
+    if (!live.state?.conversation.busy) attempt.run(() => output.call(chooser.value, fields.value), run);
   };
 
-  attempt.run(async () => {
-    /** @type {Record<"tools" | "actions", Tool[]>} */
-    const all = await command("tools");
-    const groups = /** @type {const} */ (["tools", "actions"]);
-    tools = groups.flatMap((group) => all[group]);
-    for (const group of groups) {
-      chooser.append(
-        h("optgroup", { label: say.groups[group] }, ...options(all[group].map(({ name }) => [name, name]))),
-      );
-    }
-    choose();
-  }, run);
+  on("change", follow, signal);
+  whenServersChange(list, signal);
+  follow();
+  attempt.run(list, run);
   const form = h(
     "form",
     { class: "stack", onsubmit },
-    field(say.choose, chooser),
+    h("div", { class: "chooser" }, field(say.choose, chooser), reload),
+    troubles,
     described,
     attempt,
-    h("div", {}, run),
+    h("div", { class: "row wrap" }, run, stop, beside),
   );
   return h("div", {}, h("p", { class: "intro" }, say.intro), h("div", { class: "stack" }, form, output));
+}
+
+/**
+ * @param {Directory} all
+ * @returns {[string, [string, string][]][]} each group's label, and its values with theirs
+ */
+function grouped({ tools, actions, servers }) {
+  /** @type {(forms: Form[]) => [string, string][]} */
+  const named = (forms) => forms.map(({ name }) => [name, name]);
+  /** @type {[string, [string, string][]][]} */
+  const groups = [];
+  for (const label of new Set(tools.map(({ group }) => group)))
+    groups.push([label || say.groups.tools, named(tools.filter(({ group }) => group === label))]);
+  for (const server of servers) groups.push([server.name, server.tools.map(({ name, title }) => [name, title])]);
+  groups.push([say.groups.actions, named(actions)]);
+  return groups.filter(([, entries]) => entries.length);
 }

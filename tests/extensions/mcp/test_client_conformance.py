@@ -72,7 +72,7 @@ def test_a_scenario_passes(studio, tmp_path, revision, scenario):
     (tmp_path / "go.py").write_text(GO_BETWEEN)
     options = ["--scenario", scenario, "--spec-version", revision, "-o", tmp_path, "--timeout", "60000"]
     command = [*node_program(CONFORMANCE), "client", "--command", f"{sys.executable} {tmp_path / 'go.py'}", *options]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as suite:
         try:
             studio.until((tmp_path / "given").exists, 60)
             url, context = json.loads((tmp_path / "given").read_bytes())
@@ -84,9 +84,9 @@ def test_a_scenario_passes(studio, tmp_path, revision, scenario):
                 if (ended := status(studio, server))["state"] != "signIn":
                     break
             studio.request("server/delete", id=server["id"])
-            studio.tick(20)
         finally:
             (tmp_path / "done").touch()
+            studio.until(lambda: suite.poll() is not None, 60)
     checks = json.loads(next(tmp_path.rglob("checks.json")).read_bytes())
     faults = [
         (each["id"], each.get("errorMessage", each["description"]))
