@@ -137,8 +137,13 @@ class Artifacts:
         await self._change(lambda stored: stored | {"chosen": exact})
 
     async def _change(self, edit: Callable[[Json], Json]) -> None:
-        self._follow(await self._document.change(edit))
-        self._shop.tell("artifacts", conversation=self._conversation.id)
+        """In a task of its own, so that Stop cannot leave a version on disk that the library does not show."""
+
+        async def change() -> None:
+            self._follow(await self._document.change(edit))
+            self._shop.tell("artifacts", conversation=self._conversation.id)
+
+        await self._shop.scheduler.spawn(change())
 
     def _follow(self, stored: Json) -> Catalogue:
         try:

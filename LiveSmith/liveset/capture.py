@@ -49,7 +49,8 @@ async def capture(song: Node, clips: Sequence[Node], most_notes: int) -> Score:
     start = origin(clips) or 0
     times = [_played(clip, start) for clip in clips]
     beats = whole_bars(max(last for _, last in times), song.meter)
-    voices, total = [], 0
+    voices: list[Voice] = []
+    total = 0
     for clip, (first, last) in zip(clips, times, strict=True):
         looping = clip.get("looping")
         end = beats if looping and len(clips) > 1 and not in_arrangement(clip) else last

@@ -100,7 +100,9 @@ def distinct(voices: Sequence[Voice]) -> list[Voice]:
     return list(named.values())
 
 
-def write(score: Score, text: str, name: str, cleared: Span = EVERYTHING, kits: dict[str, Pads] | None = None) -> Score:
+def write(
+    score: Score, text: str, name: str, cleared: Span = EVERYTHING, kits: Mapping[str, Pads] | None = None
+) -> Score:
     """Each part in `text` loses the notes that begin in `cleared`, and gains those written.
 
     `name` is for a first part that has none. `kits` are the pads for new parts, by their names in lower case.

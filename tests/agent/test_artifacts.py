@@ -2,11 +2,14 @@
 
 import io
 import json
+from dataclasses import replace
 
 import mido
 import pytest
 
 import fake_live
+from LiveSmith.music.notes import Note
+from LiveSmith.music.smf import Track, write_midi
 from tests.providers import Call, Reply
 
 TUNE = "1| C3/4 E3 G3/2 | A3/1"
@@ -133,6 +136,40 @@ def test_attaching_twice_gives_one_attachment_which_can_be_a_source(studio, save
     assert opened(studio, "a1")["version"]["file_name"] == "A_B_ mix_ v1.mid"
     with pytest.raises(fake_live.ToolError, match="no attachment f2"):
         save(source="f2")
+
+
+def test_an_export_that_is_dropped_in_and_removed_leaves_the_artifact(studio, save, tmp_path):
+    save(notes=TUNE)
+    (tmp_path / "Back.mid").write_bytes(file_of(studio, "a1").read_bytes())
+    studio.request("attachments/remove", id=studio.attach(tmp_path / "Back.mid")["id"])
+    assert not opened(studio, "a1")["missing"]
+
+
+def test_a_next_version_keeps_the_pedal_unless_its_notes_move_away_from_it(studio, save, tmp_path):
+    played = Track("Piano", [Note(60, 0, 1)], controls={64: [(0, 127), (2, 0)]})
+    (tmp_path / "Played.mid").write_bytes(write_midi([played]))
+    studio.attach(tmp_path / "Played.mid")
+    save(source="f1", script="transpose +2")
+    save(source="a1", script="stretch x2")
+    assert ["CC64" in studio.look(ref) for ref in ("a1.v1", "a1.v2")] == [True, False]
+
+
+def test_a_steered_message_leaves_the_source_and_a_queued_one_keeps_its_own(chat, model, save):
+    save(name="One", notes=TUNE)
+    save(name="Two", notes=TUNE)
+    higher = saving(script="transpose +1", reply="")
+    model.script(replace(higher, fault="stall"), "Done.", higher, "Done.")
+    chat.request("artifacts/choose", ref="a1")
+    chat.request("send", text="Higher")
+    chat.until(lambda: model.requests)
+    chat.request("artifacts/choose", ref="a2")
+    chat.request("send", text="/steer A little")
+    assert chat.request("artifacts/source")["source"]["ref"] == "a2.v1"
+    chat.request("send", text="/queue This too")
+    model.release()
+    chat.until(lambda: len(model.requests) == 4)
+    chat.settle()
+    assert [opened(chat, ref)["version"]["parent"] for ref in ("a1", "a2")] == ["a1.v1", "a2.v1"]
 
 
 def test_a_bad_call_says_how_to_repair_it_and_saves_nothing(studio, save):

@@ -166,7 +166,7 @@ class Continuation:
         details = {"made_by": generator.name, "parameters": asked, "parent": parent, "pads": own_pads(context)}
         # What was paid for is kept either way. If its sources have changed meanwhile, it cannot be imported as next.
         version = await save_file(conversation, data, name, work="", key=setup.key(number), **details)
-        conversation.show("card", artifacts=[version.card])
+        conversation.show("card", artifacts=[version.card | {"is_section": True}])
         self._tell()
         await self.check(setup)
 
@@ -178,10 +178,10 @@ class Continuation:
             if not queued or queued[0].ref != ref:
                 raise Refusal("That section is no longer the next one.")
             await self.check(setup)
+            midi = await stored_midi(self._shop, queued[0].path)
             if not await import_midi(caller, queued[0].path, queued[0].name, choices, partial(self.check, setup)):
                 return
             meter = setup.meter[0], setup.meter[1]
-            midi = await stored_midi(self._shop, queued[0].path)
             await self._amend(
                 setup,
                 imported=setup.imported + 1,
@@ -214,9 +214,12 @@ class Continuation:
         return setup
 
     async def _amend(self, setup: Setup, **changes: Any) -> None:
-        await self._document.change(
-            lambda now: {"setup": now["setup"] | changes} if now.get("setup", {}).get("id") == setup.id else now
-        )
+        """In a task of its own: Stop must not keep a section that is in the Set at the head of the buffer."""
+
+        def amended(now: dict[str, Any]) -> dict[str, Any]:
+            return {"setup": now["setup"] | changes} if now.get("setup", {}).get("id") == setup.id else now
+
+        await self._shop.scheduler.spawn(self._document.change(amended))
 
     def _song(self) -> Node:
         return read_set(self._shop.part(editor_of).song)

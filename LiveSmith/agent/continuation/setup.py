@@ -1,7 +1,7 @@
 """What the user set a continuation up with, and whether the Set is still as it was then."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...liveset.address import find
@@ -48,7 +48,7 @@ class Setup:
     @classmethod
     def load(cls, stored: Json) -> "Setup":
         try:
-            return cls(**stored | {"sources": [Source(**each) for each in stored["sources"]]})
+            return replace(cls(**stored), sources=[Source(**each) for each in stored["sources"]])
         except (KeyError, TypeError) as error:
             raise StoreError("This conversation's continuation.json is damaged, and is left as it is.") from error
 

@@ -7,16 +7,16 @@ from ...agent.continuation import Continuation
 from ...agent.continuation.generators import generators
 from ...agent.continuation.setup import LONGEST_DIRECTION, MOST_BARS, MOST_SECTIONS, MOST_SOURCES, Setup
 from ...agent.desk import Desk
-from ...agent.importing import interrupted, until_previewed
+from ...agent.importing import until_previewed
 from ...agent.toolbox import Caller
 from ...host.tasks import breathe
 from ...liveset.names import bar, label, labels, tidy
 from ...liveset.nodes import Node, Role, SetError, asking_live, read_set
 from ...liveset.selection import selected
 from ...models.messages import Json
-from ...workshop import Refusal, Workshop
+from ...workshop import Workshop
 from ..command import BadRequest, command, need, shown
-from .midi import choices
+from .midi import choices, require_inspected
 
 MOST_CLIPS = 1000
 """That the form lists."""
@@ -113,7 +113,6 @@ async def import_next(shop: Workshop, body: Json) -> None:
     """Answers once the plan's card is up."""
     conversation, ref, chosen = shown(shop, body), need(body, "ref", str), choices(body)
     section = await conversation.part(Artifacts).get(ref)
-    if interrupted(conversation, section.path) and not need(body, "inspected", bool, False):
-        raise Refusal("The last import of this file was interrupted. Look at the Set before you add it again.")
+    require_inspected(conversation, section.path, body)
     caller = Caller(conversation, shop.part(Desk).editor, by_user=True)
     await until_previewed(caller, lambda caller: conversation.part(Continuation).import_next(caller, ref, chosen))

@@ -85,10 +85,14 @@ async def add_to_live(shop: Workshop, body: Json) -> None:
     """Answers once the plan's card is up."""
     conversation, path, name = shown(shop, body), need(body, "path", str), need(body, "name", str, "MIDI")
     chosen = choices(body)
-    if interrupted(conversation, path) and not need(body, "inspected", bool, False):
-        raise Refusal("The last import of this file was interrupted. Look at the Set before you add it again.")
+    require_inspected(conversation, path, body)
     caller = Caller(conversation, shop.part(Desk).editor, by_user=True)
     await until_previewed(caller, lambda caller: import_midi(caller, path, name, chosen))
+
+
+def require_inspected(conversation: Conversation, path: str, body: Json) -> None:
+    if interrupted(conversation, path) and not need(body, "inspected", bool, False):
+        raise Refusal("The last import of this file was interrupted. Look at the Set before you add it again.")
 
 
 def choices(body: Json) -> Choices:

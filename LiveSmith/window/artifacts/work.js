@@ -38,7 +38,8 @@ export function workView(first, onChoice, back) {
   let compared = null;
   const attempt = new Attempt();
   const name = h("h3", { tabindex: -1 });
-  const menu = h("select", { "aria-label": say.version, onchange: () => choose(menu.value) });
+  const menu = h("select", { "aria-label": say.version });
+  menu.addEventListener("change", () => choose(menu.value));
   const togglePrimary = () => commandHere("artifacts/primary", { ref: wanted, primary: shown?.primary !== wanted });
   const star = attempt.button("button", togglePrimary);
   const picker = h("div", { class: "row", hidden: true }, h("div", { class: "field" }, menu), star);

@@ -28,7 +28,7 @@ import { hasDraft, setupForm } from "./setup.js";
 const say = words.continuation;
 
 /** @param {import("../navigation.js").Visit} visit */
-export default function continuation({ signal }) {
+export default function continuation({ signal, detail }) {
   const attempt = new Attempt();
   const body = h("div", { class: "stack tight" });
   /** @type {Buffer | null} */
@@ -76,7 +76,11 @@ export default function continuation({ signal }) {
     },
     signal,
   );
-  attempt.run(() => draw().then(() => hasDraft() && edit()));
+  attempt.run(async () => {
+    await draw();
+    if (hasDraft()) await edit();
+    if (detail.section === "continuation") body.scrollIntoView({ block: "nearest" });
+  });
   return h("section", { class: "continuation", "aria-label": say.title }, h("h2", {}, say.title), body, attempt);
 }
 
@@ -130,7 +134,7 @@ function bufferView(attempt, edit, check) {
     cards = new Map(
       sections.map((version, place) => {
         const key = `${version.ref} ${!place}`;
-        const look = { name: say.section(setup.imported + place + 1), tag: place ? "" : say.next, buttons: false };
+        const look = { name: say.section(setup.imported + place + 1), tag: place ? "" : say.next, placing: () => null };
         return [key, cards.get(key) ?? card(version, look)];
       }),
     );
@@ -143,7 +147,7 @@ function bufferView(attempt, edit, check) {
     for (const [place, child] of wanted.entries()) {
       if (slots.children[place] !== child) slots.insertBefore(child, slots.children[place]);
     }
-    setText(status, importing ? say.waiting : say.ready(sections.length, setup.capacity));
+    setText(status, outdated ? "" : importing ? say.waiting : say.ready(sections.length, setup.capacity));
     setText(problem, outdated || state.trouble);
     setText(filler, filling ? say.stop : say.fill);
     const usable = !outdated && sections.length > 0 && !importing;

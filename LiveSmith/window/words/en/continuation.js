@@ -4,6 +4,7 @@ export default {
   continuation: {
     title: "MIDI continuation",
     intro: "Has the next sections written ahead from your clips. You audition them, and add them one at a time.",
+    open: "Open the buffer",
     setUp: "Set up",
     setUpAgain: "Set up again",
     sources: "Source clips",

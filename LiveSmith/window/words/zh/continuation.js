@@ -4,6 +4,7 @@ export default {
   continuation: {
     title: "MIDI 续写",
     intro: "根据你的片段预先写出后续段落。试听之后，再逐段添加到工程。",
+    open: "打开缓冲区",
     setUp: "设置",
     setUpAgain: "重新设置",
     sources: "来源片段",
