@@ -193,17 +193,9 @@ def test_a_bad_call_says_how_to_repair_it_and_saves_nothing(studio, save):
     assert len(opened(studio, "a1")["others"]) == studio.request("artifacts/list")["total"] == 1
 
 
-def test_a_library_is_found_again_and_a_newer_one_is_left_alone(studio, save):
-    def reopen():
-        for _ in range(6):
-            studio.request("conversation/new")
-        studio.request("conversation/open", id=home)
-
+def test_a_library_from_a_newer_version_is_left_alone(studio, save):
     save(name="Hook", notes=TUNE)
-    home, index = studio.state()["conversation"]["id"], file_of(studio, "a1").with_name("artifacts.json")
-    studio.settle()
-    reopen()
-    assert "a1.v2" in save(source="a1", script="reverse")
+    index = file_of(studio, "a1").with_name("artifacts.json")
     index.write_text(newer := json.dumps({"format": 99}))
     with pytest.raises(fake_live.ToolError, match="newer Live Smith"):
         save(notes=TUNE)

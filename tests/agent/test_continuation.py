@@ -70,13 +70,6 @@ def test_each_section_follows_the_sources_and_the_one_before_and_only_an_import_
     with pytest.raises(fake_live.ApiError, match="no longer the next"):
         ready.request("continuation/import", ref="a1.v1")
 
-    home = ready.state()["conversation"]["id"]
-    ready.revert()
-    for _ in range(6):
-        ready.request("conversation/new")
-    ready.request("conversation/open", id=home)
-    assert queued(ready) == ["a2.v1"]
-
 
 def test_stop_keeps_what_is_finished_and_fill_goes_on_from_there(ready, model):
     model.script(section("C1"), Reply(section("D1"), fault="stall"))
@@ -139,6 +132,19 @@ def test_a_setup_beyond_the_limits_is_refused_and_leaves_the_old_one(ready):
         with pytest.raises(fake_live.ApiError, match=message):
             set_up(ready, **changes)
     assert state(ready)["setup"]["direction"] == "Get darker"
+
+
+def test_the_buffer_and_the_library_outlast_a_restart(open_studio, model, tmp_path):
+    studio = open_studio(data_dir=tmp_path)
+    studio.connect(model)
+    set_up(studio, clips=["Bass/@5", "Drums/@5"], capacity=1)
+    fill(studio, model, section("C1"))
+    home = studio.state()["conversation"]["id"]
+    # Other options start another Live.
+    studio = open_studio(data_dir=tmp_path, mcp=False)
+    studio.request("conversation/open", id=home)
+    assert (queued(studio), state(studio)["outdated"], state(studio)["start"]) == (["a1.v1"], "", "13")
+    assert "a1.v2" in studio.call("save_artifact", source="a1", script="part Drums\nSnare: delete")
 
 
 @pytest.mark.parametrize(

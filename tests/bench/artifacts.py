@@ -1,5 +1,6 @@
 """What the library costs as it grows, and what a save costs in tokens: python -m tests.bench.artifacts"""
 
+import gc
 import json
 import statistics
 import time
@@ -31,6 +32,8 @@ def grow(live, count):
     index.write_text(json.dumps(stored | {"saved": rows}))
     for _ in range(6):
         live.request("conversation/new")
+    live.tick(5)
+    gc.collect()
     live.request("conversation/open", id=home)
 
 
