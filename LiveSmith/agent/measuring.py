@@ -84,7 +84,7 @@ def _loudness(sound: Sound, figures: Json) -> str:
     if figures["lufs"] is None:
         return "Too short for LUFS" if figures["max_momentary_lufs"] is None else "Nearly silent, under -70 LUFS"
     text = f"{figures['lufs']:.1f} LUFS" + (" (3 more on two speakers)" if figures["channels"] == 1 else "")
-    if figures["lra"] is None:
+    if figures["loudest_at"] is None:
         return text
     beat = sound.beat_at(figures["loudest_at"])
     place = clock(figures["loudest_at"]) + " in"

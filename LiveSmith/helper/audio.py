@@ -100,7 +100,7 @@ class Audio:
                 if is_cut_short(file):
                     raise self._cut_short()
                 try:
-                    stream = self._opened.enter_context(_Stream(os.fspath(path)))
+                    stream: _Stream = self._opened.enter_context(_Stream(os.fspath(path)))
                     stated = stream.format != "MP3" or mp3.states_length(file)
                     if not stated and (counted := mp3.with_length(path)):
                         stream = self._opened.enter_context(_Stream(self._opened.enter_context(counted)))

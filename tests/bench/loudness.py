@@ -8,11 +8,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import soundfile
-
 from LiveSmith.helper.jobs import run_job
 from LiveSmith.helper.meters.loudness import Loudness
-from tests.helper.signals import music, varied_files
+from tests.helper.signals import music, varied_files, write
 
 JUDGES = ("pyloudnorm==0.2.0", "scipy==1.17.1")
 CACHE = Path(tempfile.gettempdir()) / "livesmith-pyloudnorm"
@@ -71,7 +69,7 @@ def speed(folder):
 
     for seconds in 10, 180:
         samples, path = music(seconds, 44100, 2, seed=1), folder / "song.wav"
-        soundfile.write(path, samples, 44100, "PCM_24")
+        write(path, samples, 44100, "PCM_24")
         doubles = samples.astype(float)
         ours = best(lambda samples=samples: integrated(samples, 44100))
         theirs = best(lambda doubles=doubles: pyloudnorm.Meter(44100).integrated_loudness(doubles))
@@ -83,6 +81,8 @@ def speed(folder):
 
 
 def memory(folder):
+    import soundfile  # Not at the top: the helper must be the first to import numpy, as in its own process.
+
     minute = music(60, 44100, 2, seed=2)
     for minutes in 1, 60:
         with soundfile.SoundFile(folder / "long.wav", "w", 44100, 2) as file:

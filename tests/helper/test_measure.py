@@ -69,7 +69,7 @@ def test_correlation_tells_bass_from_the_rest(measured):
 def test_a_one_shot_has_levels_but_no_loudness(measured, frames):
     samples = np.random.default_rng(frames).uniform(-0.5, 0.5, (frames, 1))
     found = measured(samples)
-    assert (found["lufs"], found["lra"], found["curve"]["lufs"]) == (None, None, [])
+    assert (found["lufs"], found["lra"], found["curve"]["lufs"]) == (None, 0, [])
     assert found["rms_db"] == pytest.approx(10 * np.log10(np.mean(samples**2)), abs=0.02)
 
 

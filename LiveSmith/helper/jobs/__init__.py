@@ -6,16 +6,11 @@ is done, because that is also where it is stopped.
 
 import importlib
 import importlib.util
-import os
 from collections.abc import Callable
 from typing import Any
 
 Json = dict[str, Any]
 Progress = Callable[[float], None]
-
-# Live needs the other cores.
-for _name in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-    os.environ.setdefault(_name, "1")
 
 
 class JobError(Exception):

@@ -51,9 +51,10 @@ class Loudness:
         gated = _gated(self.levels(MOMENTARY), 10)
         return _mean(gated) if len(gated) else None
 
-    def range(self) -> float | None:
+    def range(self) -> float:
+        """0 for less than 3 s, as other meters have it."""
         gated = _gated(self.levels(SHORT_TERM), 20)
-        return float(np.ptp(np.percentile(gated, (10, 95), method="nearest"))) if len(gated) else None
+        return float(np.ptp(np.percentile(gated, (10, 95), method="nearest"))) if len(gated) else 0.0
 
 
 def _mean(levels: Levels) -> float:
