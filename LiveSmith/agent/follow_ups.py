@@ -47,7 +47,7 @@ class FollowUps:
     async def add(self, outgoing: Outgoing) -> None:
         if len(self._record.queue) >= MOST:
             raise Refusal(f"At most {MOST} messages can wait. Remove one, or let them be sent.")
-        entry = {
+        entry: Json = {
             "id": new_id(),
             "turn": Turn.STEER if outgoing.steering else Turn.QUEUE,
             "text": outgoing.text,

@@ -54,7 +54,7 @@ export default function historyPanel({ signal }) {
       others.length > 0 && fold,
       !fresh && !listed.length && h("p", { class: "hint", role: "status" }, query ? say.nothingFound : say.empty),
     );
-    if (focused) (list.querySelector(`[data-key="${CSS.escape(focused)}"]`) ?? search).focus();
+    if (focused) ([...list.querySelectorAll("button")].find((each) => each.dataset.key === focused) ?? search).focus();
   };
   const showMore = () => {
     most += 4 * AT_ONCE;
