@@ -154,3 +154,19 @@ def test_a_pin_follows_its_object_and_never_a_name(chat, model):
     reopen(chat, "demo")
     chat.request("conversation/open", id=pinned)
     assert chat.state()["context"]["pin"].items() >= {"name": "Groove", "gone": True}.items()
+
+
+def test_a_damaged_latest_conversation_is_reported_and_the_one_before_it_opens(chat, model, song):
+    reopen(chat, song)
+    latest = talk(chat, model, "Earlier", "Latest")
+    chat.tick(10)
+    whole = (chat.data_dir / "conversations" / f"{latest}.jsonl").read_bytes()
+    chat.request("conversation/delete", id=latest)
+    path = chat.data_dir / "conversations" / "hurt.jsonl"
+    path.write_bytes(damaged := whole.replace(b'"role": "user"', b"\0"))
+    reopen(chat, None)
+    reopen(chat, song)
+    assert (chat.items[0]["text"], path.read_bytes()) == ("Earlier", damaged)
+    assert "hurt.jsonl is damaged" in chat.state()["notices"][-1]
+    chat.request("conversation/delete", id="hurt")
+    assert not path.exists()

@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 
 import pytest
 
@@ -147,3 +149,41 @@ def test_words_that_the_model_has_acted_on_stay_in_its_history(chat, model):
     chat.settle()
     assert said(chat) == ["Old words", "New words"]
     assert "replaces my last request" in sent(model)
+
+
+def test_a_waiting_message_takes_its_files_and_later_ones_stay_with_the_draft(chat, model, tmp_path):
+    model.script(SLOW, "Read.")
+    begin(chat)
+    for name in ("verse", "chorus"):
+        (tmp_path / f"{name}.txt").write_text(f"Words of the {name}")
+    chat.attach(tmp_path / "verse.txt")
+    chat.request("send", text="Read this")
+    chat.attach(tmp_path / "chorus.txt")
+    model.release()
+    chat.settle()
+    assert [file["name"] for file in chat.items[-2]["files"]] == ["verse.txt"]
+    assert ("Words of the verse" in sent(model), "Words of the chorus" in sent(model)) == (True, False)
+    assert [each["name"] for each in chat.request("attachments/list")["pending"]] == ["chorus.txt"]
+
+
+def test_a_full_disk_refuses_a_follow_up_a_resend_and_a_title_and_changes_nothing(chat, model, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def refused(command, **body):
+        before = [chat.state()[key] for key in ("queue", "conversation")], said(chat)
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", full)
+            with pytest.raises(fake_live.ApiError, match="No space left"):
+                chat.request(command, **body)
+        assert ([chat.state()[key] for key in ("queue", "conversation")], said(chat)) == before
+
+    model.script(Reply(error="key"), SLOW)
+    notice = fail(chat, "Old words")
+    chat.tick(5)
+    refused("send", text="New words", replaces=notice)
+    refused("conversation/rename", id=chat.state()["conversation"]["id"], title="Lost")
+    chat.request("retry")
+    chat.until(lambda: chat.items[-1].get("html"))
+    refused("send", text="Later")
+    assert ("Old words" in sent(model), "New words" in sent(model)) == (True, False)

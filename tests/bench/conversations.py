@@ -19,7 +19,7 @@ SIZES = (50, 5_000, 50_000)
 REPLY = "The bass now follows the kick, and leaves the third beat of each bar open for the snare. " * 3
 OUTLINE = "Bass: midi -7dB | Operator, EQ Eight | slots 1-3 | @1-17 Verse\n" * 5
 OPEN = """async ([id, last]) => {
-    const { command } = await import("./live.js");
+    const { command } = await import(new URL("live.js", document.scripts[0].src));
     const start = performance.now();
     await command("conversation/open", { id });
     while (!document.querySelector(".log").textContent.includes(last)) await new Promise(requestAnimationFrame);

@@ -143,7 +143,7 @@ def test_a_timeline_and_a_curve_are_drawn_to_scale(window):
     timeline = span | {"rows": [{"name": "Bass", "color": None, "spans": [[0, 48, 0, "Old"], [64, 96, 1, "New"]]}]}
     curve = span | {"low": "200 Hz", "high": "8 kHz", "before": [], "after": [[64, 0], [96, 1]]}
     draw = """async ([timeline, curve]) => {
-        const previews = await import("./chat/previews.js");
+        const previews = await import(new URL("chat/previews.js", document.scripts[0].src));
         document.querySelector(".log").append(previews.timeline(timeline), previews.curve(curve));
     }"""
     window.page.evaluate(draw, [timeline, curve])
