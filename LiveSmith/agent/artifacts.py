@@ -1,10 +1,11 @@
 """A conversation's library of MIDI and audio works."""
 
 import json
+import os
 import time
 from collections.abc import Callable
-from dataclasses import asdict
 
+from ..host.tasks import breathe
 from ..liveset.names import listing, tidy
 from ..models.messages import Json
 from ..music.notes import quote
@@ -15,6 +16,7 @@ from ..workshop import Refusal
 from .conversation import Conversation
 
 MOST_SAVED = 2000
+BATCH = 100
 
 
 class Artifacts:
@@ -39,7 +41,11 @@ class Artifacts:
         return str(self._document.value.get("chosen", ""))
 
     async def catalogue(self) -> Catalogue:
-        return self._follow(await self._document.load())
+        await self._document.load()
+        while len(self._catalogue.saved) + BATCH < len(rows := self._document.value.get("saved", [])):
+            self._follow({"saved": rows[: len(self._catalogue.saved) + BATCH]})
+            await breathe()
+        return self._follow(self._document.value)
 
     async def missing(self) -> set[str]:
         """The paths of files that have been removed from the data folder."""
@@ -47,10 +53,11 @@ class Artifacts:
         if not paths:
             return paths
         home = f"{FOLDER}/{self._conversation.id}"
-        folder = self._shop.disk.folder / home
-        return paths - await self._shop.workers.run(
-            lambda: {f"{home}/{each.name}" for each in folder.glob("*")}, "disk"
-        )
+
+        def present() -> list[str]:
+            return next(os.walk(self._shop.disk.folder / home), ("", [], []))[2]
+
+        return paths - {f"{home}/{name}" for name in await self._shop.workers.run(present, "disk")}
 
     async def get(self, ref: str) -> Version:
         """A work's id stands for its default version."""
@@ -85,6 +92,7 @@ class Artifacts:
         `parameters` are shown to the user, so they hold no secret. An audio `overview` is {"seconds": n}.
         A `key` that was given before returns that version, so a resumed download is saved once.
         """
+        await self.catalogue()
         if parent and REF.fullmatch(parent):
             parent = (await self.get(parent)).ref
         asked = ""
@@ -104,7 +112,7 @@ class Artifacts:
             title, part = tidy(name)[:LONGEST_NAME] or "Untitled", tidy(stem)[:LONGEST_NAME]
             facts = made_by, parent, part, asked, overview or {}, key
             added.append(Version(ref, kind, title, file.path, file.size, round(time.time(), 3), *facts))
-            return stored | {"saved": [*stored.get("saved", []), asdict(added[0])]}
+            return stored | {"saved": [*stored.get("saved", []), added[0].row]}
 
         if not self._conversation.record.heading.updated:
             await self._conversation.save(touched=True)

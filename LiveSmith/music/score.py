@@ -109,7 +109,7 @@ def write(
     """
     sections, settings = _sections(text)
     score = _with_settings(score, settings)
-    voices, total = list(score.voices), 0
+    voices, total, rewritten = list(score.voices), 0, set()
     for heading, lines in sections.items():
         if not heading and len(score.voices) > 1:
             raise MusicError(f"Put a line such as `part {voices[0].name}` first. The parts are: {_names(voices)}.")
@@ -127,6 +127,9 @@ def write(
         kept = [note for note in voice.notes if not cleared[0] <= note.start + EPSILON < cleared[1]]
         controls = {} if cleared == EVERYTHING else voice.controls
         voices[place] = replace(voice, notes=settle(kept + written), controls=controls)
+        rewritten.add(place)
+    if cleared == EVERYTHING and len(rewritten) == len(voices) and "length" not in settings:
+        score = replace(score, beats=0)
     return _fitted(score, voices, "length" in settings)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from .files import StoredFile
@@ -53,6 +53,11 @@ class Version:
         return f"{_UNSAFE.sub('_', self.title).lstrip('. ')}.{self.path.rpartition('.')[2]}"
 
     @property
+    def row(self) -> Json:
+        """As the catalogue stores it."""
+        return {name: value for name, value in asdict(self).items() if value != ""}
+
+    @property
     def line(self) -> str:
         """For a model."""
         sizes = {unit: self.overview[f"{unit}s"] for unit in ("bar", "note", "second") if f"{unit}s" in self.overview}
@@ -90,6 +95,8 @@ class Catalogue:
     def follow(self, stored: Json) -> "Catalogue":
         """Catch up with the document, whose rows are only ever appended."""
         for row in stored.get("saved", [])[len(self.saved) :]:
+            if row["ref"] in self.saved:
+                raise KeyError(row["ref"])
             version = self.saved[row["ref"]] = Version(**row)
             work = self.works.setdefault(version.work, Work(version.work, version.kind))
             (work.stems if version.stem else work.versions).append(version)

@@ -74,6 +74,7 @@ def test_a_version_from_an_older_one_keeps_every_file_and_names_its_source(studi
     assert [pitch for pitch, _ in parts(studio, "a1.v3")["Hook"]] == [60, 64, 67, 71]
     assert file_of(studio, "a1.v1").read_bytes() == first
     assert [each["parent"] for each in opened(studio, "a1")["others"]] == ["", "a1.v1", "a1.v1"]
+    assert "midi, 1 bar, 1 note" in save(source="a1", notes="1| D3/4")
 
 
 def test_the_default_is_the_primary_or_else_the_latest_whose_file_is_there(studio, save):

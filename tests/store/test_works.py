@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 from LiveSmith.store.works import Catalogue, Version
 
 
@@ -8,7 +6,7 @@ def test_stems_take_no_version_number_and_midi_never_joins_an_audio_work():
 
     def add(kind, beside="", stem=""):
         ref = catalogue.next_ref(kind, beside, bool(stem))
-        rows.append(asdict(Version(ref, kind, "Song", f"{ref}.wav", 1, 0, stem=stem)))
+        rows.append(Version(ref, kind, "Song", f"{ref}.wav", 1, 0, stem=stem).row)
         catalogue.follow({"saved": rows})
         return ref
 

@@ -1,18 +1,11 @@
 """From a request to versions, their comparison, export and import; and through a whole continuation."""
 
-import os
 import wave
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from tests.providers import Call, Reply
-
-
-def shot(window, name):
-    if os.environ.get("SHOT"):
-        window.page.wait_for_timeout(500)
-        window.page.screenshot(path=f"/tmp/art-{name}.png")
 
 
 def saving(**arguments):
@@ -23,8 +16,9 @@ def section(pitch):
     return f"part Bass\n1| {pitch}/2 G1/2 | {pitch}/1"
 
 
-def pitches(live, track, clip=-1):
-    place = range(len(live.track(track)["arrangement"]))[clip]
+def pitches(live, track):
+    """Of its last Arrangement clip."""
+    place = len(live.track(track)["arrangement"]) - 1
     return [note["pitch"] for note in live.notes(track, clip=place)]
 
 
@@ -38,14 +32,12 @@ def test_a_request_becomes_two_versions_that_are_compared_exported_and_imported(
     expect(first.get_by_role("img", name="Piano roll, 6 notes")).to_be_visible()
     window.expect_idle()
     window.expect_accessible()
-    shot(window, "1")
 
     first.get_by_role("button", name="Open artifact").click()
     window.button("Create next version").click()
     expect(window.composer).to_have_value("Make a new version of Sketch v1: ")
     window.page.reload()
     expect(window.button("Clear the source")).to_be_visible()
-    shot(window, "2")
     window.ask("Make a new version of Sketch v1: the tune a tone higher")
     expect(window.log.get_by_role("group", name="Sketch v2")).to_be_visible()
     expect(window.button("Clear the source")).to_be_hidden()
@@ -61,14 +53,12 @@ def test_a_request_becomes_two_versions_that_are_compared_exported_and_imported(
     work = panel.get_by_role("button", name="Sketch")
     expect(work).to_contain_text("2 versions")
     window.expect_accessible()
-    shot(window, "3")
     work.click()
     comparison = panel.get_by_role("region", name="Version comparison")
     comparison.scroll_into_view_if_needed()
     expect(comparison).to_contain_text("Transposed up 2 semitones")
     expect(window.field("Compare with")).to_have_value("a1.v1")
     window.expect_accessible()
-    shot(window, "4")
 
     window.field("Version").select_option("a1.v1")
     expect(window.field("Compare with")).to_have_value("a1.v2")
@@ -119,7 +109,6 @@ def test_an_audio_artifact_plays_on_through_a_refresh_and_pauses_for_the_chat(li
     assert Path(download.value.path()).read_bytes() == sample.read_bytes()
     assert audio.evaluate("audio => audio.isConnected && !audio.paused")
     window.expect_accessible()
-    shot(window, "8")
 
     panel.get_by_role("button", name="Add to Live").click()
     expect(window.composer).to_have_value("Add Hum v1 (a1.v1) to the Set on a new audio track.")
@@ -137,8 +126,6 @@ def test_a_continuation_is_filled_stopped_imported_and_outdated_by_a_source_that
     window.page.reload()
     expect(window.field("Bars in a section")).to_have_value("2")
     window.expect_accessible()
-    panel.scroll_into_view_if_needed()
-    shot(window, "5")
     window.button("Save setup").click()
 
     provider.script(section("C1"), Reply(section("D1"), fault="stall"))
@@ -148,8 +135,6 @@ def test_a_continuation_is_filled_stopped_imported_and_outdated_by_a_source_that
     panel.get_by_text("Section 1").click()
     expect(panel.get_by_role("img", name="Piano roll")).to_be_visible()
     window.expect_accessible()
-    window.button("Stop filling").scroll_into_view_if_needed()
-    shot(window, "6")
     window.button("Stop filling").click()
     expect(panel).to_contain_text("Vacant")
     provider.reset()
@@ -167,6 +152,9 @@ def test_a_continuation_is_filled_stopped_imported_and_outdated_by_a_source_that
         window.open_tab("Tools")
         expect(panel.get_by_role("status")).to_have_text(f"{left} of 2 ready")
     assert pitches(live, "Bass") == [36, 43, 36]
+    window.button("Inspector").click()
+    window.log.get_by_text("Offbeats · 2", exact=True).click()
+    window.button("Open the buffer").click()
 
     provider.script(Reply(section("F1"), fault="stall"))
     window.button("Fill buffer").click()
@@ -179,8 +167,6 @@ def test_a_continuation_is_filled_stopped_imported_and_outdated_by_a_source_that
     expect(window.button("Import next section")).to_be_disabled()
     expect(window.button("Fill buffer")).to_be_disabled()
     window.expect_accessible()
-    window.button("Set up again").scroll_into_view_if_needed()
-    shot(window, "7")
 
     window.button("Set up again").click()
     window.button("Save setup").click()

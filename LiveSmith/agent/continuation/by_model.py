@@ -48,7 +48,7 @@ async def generate(conversation: Conversation, order: Order) -> bytes:
         except MusicError as error:
             fault = error
             repair = f"\n\nYou wrote:\n{reply.text}\nThat failed: {error}\nWrite the whole section again."
-    raise MusicError(f"The model's section could not be read: {fault}")
+    raise MusicError(f"The model's section could not be read. Fill the buffer again. It was last told: {fault}")
 
 
 def _request(order: Order) -> str:
