@@ -111,7 +111,7 @@ class Harness(Application):
 
     def connect_mcp(self, command: str | Sequence[str | os.PathLike[str]]) -> list[str]:
         """Add a stdio server and approve it. Returns its tools' names for `call`."""
-        words = shlex.split(command, posix=os.name != "nt") if isinstance(command, str) else [*map(os.fspath, command)]
+        words = shlex.split(command, posix=os.name != "nt") if isinstance(command, str) else [*map(str, command)]
         taken = len(self.request("server/list")["servers"])
         server = self.request("server/save", name=f"Server {taken + 1}" if taken else "Server", command=words)
         self.request("server/enable", id=server["id"], binding=server["binding"])

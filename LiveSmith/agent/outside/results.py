@@ -83,7 +83,8 @@ async def _keep(invocation: Invocation, data: str, kind: str, number: int) -> Me
     shop = invocation.caller.shop
     kind = kind if kind in _SUFFIXES else "application/octet-stream"
     suffix, path = _SUFFIXES.get(kind, ".bin"), await shop.files.scratch()
-    with shop.workers.start(lambda job: _decode(data, path, job), "result") as job:
+    job: Job[bool] = shop.workers.start(lambda job: _decode(data, path, job), "result")
+    with job:
         if not await anext(job):
             return None
     kept = await shop.files.keep(invocation.caller.conversation.id, path, suffix)

@@ -22,6 +22,10 @@ class NeedsSignIn(McpError):
     pass
 
 
+class NotSignedIn(NeedsSignIn):
+    """With no further cause to tell."""
+
+
 class Authorization:
     """Using a server may renew its token, but only `sign_in` ever opens a browser."""
 
@@ -61,7 +65,7 @@ class Authorization:
                 return McpError(f"{name} wants a sign-in. In Settings, edit the connection and choose OAuth.")
             return McpError(f"{name} refused the request ({head.status}). Check its headers in Settings.")
         if head.status == 401:
-            return NeedsSignIn(f"{name} needs a sign-in. That is done in Settings, under MCP servers.")
+            return NotSignedIn(f"{name} needs a sign-in. That is done in Settings, under MCP servers.")
         if self.challenge.get("error") == "insufficient_scope":
             return NeedsSignIn(f"{name} needs more permissions. Sign in again in Settings, under MCP servers.")
         return McpError(f"{name} does not allow this account to do that.")

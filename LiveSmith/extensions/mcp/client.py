@@ -12,15 +12,18 @@ from ...host.tasks import Future, Scheduler, Task, breathe, next_tick, sleep, un
 from . import headers, revisions
 from .revisions import LEGACY, MODERN
 from .rpc import Call, Code, Id, Json, Reply, RpcError, as_id, decode
-from .servers import EXTENSIONS, FAILURES, McpError, Server
+from .servers import EXTENSIONS, FAILURES, PATIENCE, McpError, Server
 from .streamable import Rejected
 from .transport import Transport
 from .watch import Watch
 
 FIRST_WORD = 3.0
 """Seconds after which a child that has not answered `server/discover` is offered the handshake too."""
+START = 60.0
+"""Seconds for a first answer, which may wait for npx to fetch the server. A limit above the usual one extends it."""
 LONGEST_CALL = 3600.0
 MOST_ROUNDS = 20
+_OPENING = ("initialize", "server/discover")
 MOST_CHATTER = 20_000
 """Messages that answer nothing, in a minute. A large one counts once for each 4 kB."""
 _LONGEST_TICK = 0.5
@@ -78,7 +81,8 @@ class Client:
         self, method: str, params: Json, watch: Watch | None = None, mirrored: Mapping[str, str] | None = None
     ) -> Json:
         """Raises RpcError for the server's refusal, and McpError for all else."""
-        watch, more = watch or Watch(), {}
+        watch = watch or Watch()
+        more: Json = {}
         for _ in range(MOST_ROUNDS):
             result = await self._round(method, params | more, self.modern, watch, mirrored or {})
             if not self.modern or result.get("resultType") != "input_required":
@@ -182,7 +186,8 @@ class Client:
         sending = self._scheduler.spawn(self._send(call, routing, pending.answer), f"MCP {method}")
         answered = False
         try:
-            await self._wait(pending)
+            patience = self._server.patience
+            await self._wait(pending, START if method in _OPENING and patience <= PATIENCE else patience)
             answered = self.ending is None
             return pending.answer.result()
         finally:
@@ -192,11 +197,11 @@ class Client:
             elif not answered:
                 sending.cancel()
                 # On modern HTTP, closing the response is what cancels.
-                if method not in ("initialize", "server/discover") and not (modern and self._server.target.url):
+                if method not in _OPENING and not (modern and self._server.target.url):
                     self._tell(Call("notifications/cancelled", {"requestId": number}))
 
-    async def _wait(self, pending: _Pending) -> None:
-        name, patience, waited = self._server.name, self._server.patience, 0.0
+    async def _wait(self, pending: _Pending, patience: float) -> None:
+        name, waited = self._server.name, 0.0
         while not pending.answer.done:
             if pending.questions:
                 await self._put_question(pending, pending.questions.pop(0))

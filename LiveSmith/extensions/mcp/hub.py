@@ -80,7 +80,7 @@ class Hub:
             return {"state": "off"}
         return {
             "state": link.state,
-            "error": link.scrub(str(link.trouble or "")),
+            "error": link.error,
             "count": len(link.tools),
             "hidden": link.hidden,
             "signed_in": link.authorization.signed_in,

@@ -10,7 +10,7 @@ from ...host.tasks import Task, breathe, next_tick, sleep
 from ...net.oauth import OAuthError
 from ...workshop import Workshop
 from . import headers
-from .authorization import Authorization, NeedsSignIn
+from .authorization import Authorization, NeedsSignIn, NotSignedIn
 from .client import Client, Hung
 from .rpc import Json, RpcError
 from .servers import FAILURES, McpError, Server, memory_of
@@ -67,6 +67,10 @@ class Link:
         if isinstance(self.trouble, NeedsSignIn):
             return "signIn"
         return "failed" if self.trouble else "ready"
+
+    @property
+    def error(self) -> str:
+        return "" if isinstance(self.trouble, NotSignedIn | None) else self.scrub(str(self.trouble))
 
     @property
     def log(self) -> str:

@@ -28,6 +28,7 @@ export default function toolsPanel({ signal, detail }) {
   let all = { tools: [], actions: [], servers: [] };
   let conversation = live.state?.conversation.id;
   let fields = new SchemaForm({});
+  let formOf = "";
   let shown = "";
   let listed = "";
   let discovered = false;
@@ -58,6 +59,7 @@ export default function toolsPanel({ signal, detail }) {
     const key = `${DRAFTS}${conversation}:${source?.binding}:${name}`;
     if (name !== chooser.value || shown === key + JSON.stringify(form)) return;
     shown = key + JSON.stringify(form);
+    formOf = name;
     fields = new SchemaForm(form.schema, { roomy: Boolean(source) });
     keepDraft(fields, key);
     fill(described, h("p", { class: "description hint" }, form.description), fields);
@@ -108,7 +110,12 @@ export default function toolsPanel({ signal, detail }) {
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    if (!live.state?.conversation.busy) attempt.run(() => output.call(chooser.value, fields.value), run);
+    if (!live.state?.conversation.busy) attempt.run(call, run);
+  };
+  const call = async () => {
+    // The fields may still be those of the tool chosen before.
+    if (formOf !== chooser.value) await choose();
+    if (formOf === chooser.value && form.reportValidity()) await output.call(formOf, fields.value);
   };
 
   on("change", follow, signal);
