@@ -61,21 +61,6 @@ def test_references_that_multiply_or_loop_are_cut_short():
 def test_any_schema_becomes_one_that_every_protocol_can_take():
     chance = random.Random(7)
     keys = KEYWORDS.split()
-        "type",
-        "properties",
-        "items",
-        "required",
-        "enum",
-        "const",
-        "anyOf",
-        "oneOf",
-        "allOf",
-        "$ref",
-        "default",
-        "minimum",
-        "additionalProperties",
-        "a",
-    ]
     leaves = [None, True, 3, 10**400, "object", "array", "null", "#/properties/a", "#", "https://example.com/s"]
 
     def value(depth):
