@@ -10,6 +10,7 @@ from typing import Any
 
 from ...liveset.names import fold
 from ...net.oauth import OAuthError, secure
+from ...store.disk import StoreError
 from ...store.document import Document
 from ..connections import MOST_CONNECTIONS, ServiceError, checked_name
 from .rpc import Json
@@ -83,19 +84,19 @@ class Roster:
 
     def packaged(self, prefix: str) -> list[str]:
         """The ids of the connections to offers whose ids start so, also while those are not offered."""
-        stored = self._document.value.get("servers", {})
+        stored = _records(self._document.value)
         return [key for key, each in stored.items() if each.get("offer") and each["offer"].startswith(prefix)]
 
     async def _put(self, server: Server) -> None:
         await self._change(lambda stored: stored | {server.id: server.stored})
 
     async def _change(self, edit: Callable[[Json], Json]) -> None:
-        self._read(await self._document.change(lambda value: value | {"servers": edit(value.get("servers", {}))}))
+        self._read(await self._document.change(lambda value: value | {"servers": edit(_records(value))}))
 
     def _read(self, value: Json) -> None:
         """One that cannot be used, as when its Plugin is off, is passed over and stays in the file."""
         self.all = {}
-        for stored in value.get("servers", {}).values():
+        for stored in _records(value).values():
             with suppress(ServiceError, KeyError, TypeError):
                 server = self._server(stored)
                 lapsed = stored["binding"] != server.binding
@@ -123,6 +124,13 @@ class Roster:
         granted = tuple(each for each in GRANTS if isinstance(grants, list) and each in grants and not target.url)
         enabled = fields.get("enabled") is True
         return Server(fields["id"], name, target, values, sign_in, enabled, granted, patience, offer)
+
+
+def _records(value: Json) -> Json:
+    stored = value.get("servers", {})
+    if not isinstance(stored, dict) or not all(isinstance(each, dict) for each in stored.values()):
+        raise StoreError("mcp-servers.json is damaged, and is left as it is. Mend it, or remove it.")
+    return stored
 
 
 def check_url(url: str) -> None:

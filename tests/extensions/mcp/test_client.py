@@ -1,6 +1,7 @@
 """The MCP client, through the commands that the window sends."""
 
 import json
+import socket
 from contextlib import closing, contextmanager
 
 import pytest
@@ -198,3 +199,16 @@ def test_oauth_signs_in_renews_and_lapses(studio, site):
         assert sign_in(studio, server)["signed_in"]
         studio.request(command, id=server["id"])
         assert "token-" not in (studio.data_dir / "accounts.json").read_text("utf-8")
+
+
+def test_a_registered_client_signs_in_on_its_own_port_or_says_that_it_is_taken(studio, site):
+    place = site("oauth")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        server = connect(studio, url=place.url, sign_in={"client_id": "mine", "port": port})
+        assert f"holds port {port}" in sign_in(studio, server)["error"]
+    assert sign_in(studio, server)["count"] == 13
+    assert "/registration" not in [each["path"] for each in place.log]
+    (exchange,) = (each["body"] for each in place.log if each["path"] == "/token")
+    assert "client_id=mine" in exchange
+    assert f"{port}%2Fmcp%2Foauth%2Fcallback" in exchange

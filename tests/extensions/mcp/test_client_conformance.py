@@ -20,6 +20,7 @@ MODERN_AUTH = """resource-mismatch offline-access-scope offline-access-not-suppo
 iss-supported iss-not-advertised iss-supported-missing iss-wrong-issuer iss-unexpected iss-normalized
 metadata-issuer-mismatch"""
 # Left out: auth/basic-cimd needs a page that we host, and auth/pre-registration a confidential client.
+# So is 2025-03-26's guessing of endpoints, where nothing says that the service has PKCE.
 IN_BOTH = ["tools_call", "json-schema-2020-12-preservation", *(f"auth/{each}" for each in AUTH.split())]
 SCENARIOS = {
     "2025-03-26": ["auth/2025-03-26-oauth-metadata-backcompat"],

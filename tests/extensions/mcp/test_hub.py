@@ -74,3 +74,12 @@ def test_any_schema_becomes_one_that_every_protocol_can_take():
         schema = plain({"properties": {"a": value(4), "b": value(3)}})
         for narrow in False, True:
             assert list(simplify(schema, narrow)["properties"]) == ["a", "b"]
+
+
+def test_a_damaged_list_of_connections_is_kept_and_stops_nothing_else(launch, tmp_path):
+    (tmp_path / "mcp-servers.json").write_text(damaged := '{"format": 1, "servers": [1]}')
+    with launch(data_dir=tmp_path) as live:
+        assert "MIDI" in live.call("look")
+        with pytest.raises(ApiError, match="is damaged"):
+            live.request("server/save", name="Toy", command=["toy"])
+    assert (tmp_path / "mcp-servers.json").read_text() == damaged
