@@ -1,11 +1,10 @@
+import shutil
+
 import pytest
 
 import fake_live
 from tests.midi_bytes import band, line, smf, track
 from tests.studio import step
-
-RECENT = 4
-"""Conversations that stay in memory."""
 
 
 @pytest.fixture
@@ -103,14 +102,15 @@ def test_an_interrupted_import_must_be_inspected(studio, attach):
     studio.request("midi/import", **file, parts={"2": ""})
     studio.request("plan/cancel", id=studio.card["id"])
     studio.settle()
-    shown = studio.state()["conversation"]["id"]
-    for _ in range(RECENT + 1):
-        studio.request("conversation/new")
-    # As Live would have left it, had it closed while the plan ran.
-    saved = studio.data_dir / "conversations" / f"{shown}.jsonl"
-    studio.until(lambda: b'"cancelled"' in saved.read_bytes())
-    saved.write_bytes(saved.read_bytes().replace(b'"cancelled"', b'"running"'))
-    studio.request("conversation/open", id=shown)
+    shown, left, folder = studio.state()["conversation"]["id"], "0" * 16, studio.data_dir / "conversations"
+    saved = folder / f"{shown}.jsonl"
+    studio.until(lambda: saved.exists() and b'"cancelled"' in saved.read_bytes())
+    # A copy, as Live would have left it had it closed while the plan ran.
+    lines = saved.read_text("utf-8").replace('"cancelled"', '"running"').replace(shown, left)
+    (folder / f"{left}.jsonl").write_text(lines, "utf-8")
+    shutil.copytree(folder / shown, folder / left)
+    file["path"] = file["path"].replace(shown, left)
+    studio.request("conversation/open", id=left)
     assert studio.request("midi/destinations", **file)["interrupted"]
     with pytest.raises(fake_live.ApiError, match="was interrupted"):
         studio.request("midi/import", **file)
