@@ -1,18 +1,14 @@
-"""How a model reads a conversation's MIDI files and uses them in plans, by their refs."""
+"""How a model reads a conversation's MIDI files, by their refs."""
 
 import json
-from collections.abc import Sequence
 
-from ..edits.actions.midi_files import ADD_MIDI
-from ..edits.arguments import Json
 from ..edits.midi_files import stored_midi
 from ..host.crunch import crunch
 from ..liveset.address import parse_bars
 from ..liveset.names import fold
-from ..liveset.nodes import Node, SetError
+from ..liveset.nodes import Node
 from ..music.smf import describe_midi
 from ..store.works import REF, Catalogue
-from ..workshop import Refusal
 from .artifacts import Artifacts
 from .conversation import Conversation
 from .materials import is_ref, material
@@ -48,16 +44,3 @@ def _library(catalogue: Catalogue) -> str:
         more = [f"v1 to v{len(work.versions)}"] * (len(work.versions) > 1) + ["primary"] * bool(work.primary)
         lines.append("; ".join([work.default().line, *more, *(f"{stem.ref} {stem.stem}" for stem in work.stems)]))
     return "\n".join(lines) or "This conversation has no artifacts."
-
-
-async def with_sources(conversation: Conversation, steps: Sequence[Json]) -> list[Json]:
-    """A step can name only this conversation's files. Each is fixed here, so that what is previewed is applied."""
-    resolved = list(steps)
-    for index, step in enumerate(steps):
-        if step.get("do") == ADD_MIDI and step.get("source") is not None:
-            try:
-                found = await material(conversation, str(step["source"]), "midi")
-            except Refusal as error:
-                raise SetError(f"Step {index + 1} ({ADD_MIDI}): {error}") from error
-            resolved[index] = step | {"source": found.file.path}
-    return resolved

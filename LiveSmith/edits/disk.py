@@ -18,6 +18,6 @@ async def is_file(draft: Draft, path: Path) -> bool:
 
 
 async def file_at(draft: Draft, text: str) -> Path:
-    if not await is_file(draft, path := typed_path(text)):
+    if (path := typed_path(text)) not in draft.awaited and not await is_file(draft, path):
         raise SetError(f'There is no file at "{path}". Give its full path, from the root of the disk.')
     return path

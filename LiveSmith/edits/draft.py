@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ..host.workers import Workers
@@ -50,6 +51,8 @@ class Draft:
         self.step = 0
         self.found: list[Node] = []
         """What the current step has looked up."""
+        self.awaited: set[Path] = set()
+        """Files that the plan itself will put in place."""
         self._anchors: dict[tuple[int, str], Node] = {}
         self._bindings: dict[tuple[object, ...], list[Node] | Unfinished] = {}
 

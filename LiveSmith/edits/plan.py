@@ -18,6 +18,7 @@ from .needs import Needs
 from .offers import Offers
 from .permissions import Permissions, Risk, Scope, scope_of
 from .poise import may_arm
+from .project import copies
 
 MOST_CHANGES = 5000
 MOST_FAULTS = 5
@@ -73,10 +74,11 @@ async def prepare(song: Any, facilities: Facilities, source: Sequence[Json], ski
         draft.step, draft.found = index, []
         try:
             with asking_live():
+                first = copies(draft, source[index])
                 changes = await _plan_step(draft, definition, action, source[index], clouded)
         except (SetError, MusicError) as error:
             raise SetError(f"Step {index + 1} ({definition.name}): {error}") from error
-        steps.append(Step(changes, needs.of(index, draft.found, changes)))
+        steps.append(Step(first + changes if changes else [], needs.of(index, draft.found, changes)))
         if (total := total + len(changes)) > MOST_CHANGES:
             raise SetError(f"The plan makes more than {MOST_CHANGES} changes. Send it in parts.")
         await breathe()

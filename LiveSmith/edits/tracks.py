@@ -33,7 +33,9 @@ def passing_track(journal: Journal, song: Any, make: Callable[[], object]) -> It
         make()
     except Live.Base.LimitationError:
         raise SetError("This needs a spare track for a moment, and this edition of Live allows no more.") from None
-    track = next(each for each in song.tracks if each not in before)
+    track = next((each for each in song.tracks if each not in before), None)
+    if track is None:
+        raise SetError("This needs a spare track for a moment, and Live has made none.")
     keep_until_failure(journal, song, track)
     entry = journal.inverses[-1]
     yield track

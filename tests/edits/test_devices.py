@@ -310,7 +310,8 @@ def test_a_file_loads_by_its_path(open_studio, tmp_path):
     studio = open_studio(installation=2)
     path = write_tone(tmp_path / "Höhe 1.wav", [(0.1, 0.5)]).path
     if studio.world.version < (12, 4):
-        assert "12.4" in studio.refused(add("Drums/C2", path))
+        studio.round_trip(add("Drums/E2", path))
+        assert pad(studio, 52).chains[0].devices[0].sample.file_path == path
         studio.world.application.browser.install("user_folders", folder_on_disk(tmp_path))
     studio.round_trip(add("Drums/C2", path), add("Vocal/slot 8", path))
     assert pad(studio, 48).chains[0].devices[0].sample.file_path == path

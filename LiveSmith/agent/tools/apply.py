@@ -11,7 +11,7 @@ from ..cards import account, as_intended, card, closing
 from ..context import RECHECKED
 from ..conversation import Conversation
 from ..following import withdraw_offers
-from ..midi_refs import with_sources
+from ..sources import with_sources
 from ..toolbox import Answer, Caller, tool
 
 Check = Callable[[], Awaitable[object]]
@@ -33,7 +33,7 @@ class Apply:
 
     async def run(self, caller: Caller) -> Answer:
         try:
-            steps = await with_sources(caller.conversation, self.steps)
+            steps = await with_sources(caller, self.steps)
             plan = await caller.editor.propose(self.title, steps, caller.conversation.permissions)
         except SetError as error:
             raise SetError(f"{error}\nNothing was changed.") from error

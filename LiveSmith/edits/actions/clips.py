@@ -73,7 +73,7 @@ def fitting_length(notes: list[Note], bar: float) -> float:
 @action(
     "add_clip",
     "at Bass/slot 2, Bass/@9, or Bass (its first free slot). length: bars; by default it fits the notes. "
-    "file: an audio file's full path. Further keys, such as name, as for set.",
+    "file: audio, by ref (f1, a1.s1) or full path. Further keys, such as name, as for set.",
     scopes={Scope.MIDI, Scope.AUDIO, Scope.STRUCTURE},
     risk=Risk.PROTECTED,
     details="In the Arrangement it replaces what lies under it, but audio with no length stops at the next clip.",

@@ -16,7 +16,7 @@ from ..change import Change, Journal
 from ..clips.importing import add_audio_clip
 from ..clips.shapes import UNMEASURED, forget_shape
 from ..clips.slots import free_slot, require_empty
-from ..devices.loading import ON_DISK, Installation, fill_pad, item_stage, load_clip, swap_sample
+from ..devices.loading import ON_DISK, Installation, fill_pad, item_stage, load_clip, swap_sample, takes_files
 from ..devices.rehearsal import expect, rehearse
 from ..devices.signal import Spot, Stage, is_simpler, rack_of, spots
 from ..disk import file_at, typed_path
@@ -32,13 +32,13 @@ PADS = 128
 
 @action(
     "add_device",
-    "a device, preset, kit, plug-in or sample by plain words (no need to find first), on a track, chain or pad "
+    "a device, preset, kit, plug-in or sample by plain words (no need to find first) or ref, on a track, chain or pad "
     '(Drums/C1), or "before Bass/Reverb". Further keys set parameters; EQ Eight takes "low cut":"80 Hz". '
     "reuse: set the one that is there, if any.",
     scopes={Scope.DEVICES, Scope.AUDIO, Scope.STRUCTURE},
     risk=Risk.PROTECTED,
-    details="An instrument replaces the one that is there. A sample (or an audio file's full path) goes into the "
-    "Simpler that is there, or a new one, or on an audio track or its slot becomes a Session clip, "
+    details="An instrument replaces the one that is there. A sample (or audio by ref or full path) "
+    "goes into the Simpler that is there, or a new one, or on an audio track or its slot becomes a Session clip, "
     "which copy can lay out. "
     'A device as the address means after it. "rename" names the new device.',
 )
@@ -54,8 +54,7 @@ class AddDevice:
             places = dict.fromkeys(spot for text in self.at for spot in spots(draft, text, Kind.SLOT))
         except NotYet:
             # The place is inside a rack that is still to be loaded, but a wrong name can be told now.
-            if (item := await choose(draft, self.name, "any")).root == ON_DISK:
-                await _for_simpler(draft, item)
+            await choose(draft, self.name, "any")
             raise
         if not places:
             raise SetError("at must name a track, a chain or a pad.")
@@ -108,14 +107,13 @@ async def choose(draft: Draft, name: str, purpose: str) -> Item:
 
 
 async def _for_simpler(draft: Draft, file: Item) -> Item:
-    """Before 12.4 a Simpler takes only what the browser shows."""
-    if hasattr(Live.SimplerDevice.SimplerDevice, "replace_sample"):
+    """Before 12.4 a Simpler that is there takes only what the browser shows."""
+    if takes_files() or (path := Path(file.folders[0])) in draft.awaited:
         return file
-    path = Path(file.folders[0])
     for item in await draft.facilities.library.search(path.name, 50, [Sort.SAMPLE]):
         if item.file == path.name and item.folders and path.parent.parts[-len(item.folders) :] == item.folders:
             return item
-    raise SetError("Loading a file by its path needs Live 12.4. The user can add its folder to the browser's Places.")
+    return file
 
 
 def _existing(spot: Spot, name: str) -> Node | None:
@@ -135,7 +133,7 @@ async def _add(draft: Draft, item: Item, spot: Spot, values: Mapping[str, Value]
     spot.check(stage, item.name)
     item = await _for_simpler(draft, item) if item.root == ON_DISK else item
     old = spot.instrument if stage is Stage.INSTRUMENT else None
-    if old and item.sort is Sort.SAMPLE and is_simpler(old):
+    if old and item.sort is Sort.SAMPLE and is_simpler(old) and (item.root != ON_DISK or takes_files()):
         return [_new_sample(item, old), *await set_values(old, values)]
     if old and item.sort is Sort.SAMPLE and old.get("can_have_drum_pads"):
         raise SetError(f"A sample would replace the whole of {address(old)}. Name a pad, as in {address(old)}/C1.")

@@ -31,6 +31,11 @@ def item_stage(item: Item) -> Stage:
     return Stage.INSTRUMENT if item.sort is Sort.SAMPLE else _STAGES.get(item.root, Stage.UNKNOWN)
 
 
+def takes_files() -> bool:
+    """Whether a Simpler can be given a file by its path, as it can from Live 12.4."""
+    return hasattr(Live.SimplerDevice.SimplerDevice, "replace_sample")
+
+
 async def load(
     journal: Journal, item: Item, aim: Callable[[], None], arrived: Callable[[], Any], swap: Any = None
 ) -> Any:
@@ -80,7 +85,9 @@ class Installation:
 
     async def run(self) -> None:
         try:
-            if not self._insert():
+            if self._item.root == ON_DISK and not takes_files():
+                await self._convert()
+            elif not self._insert():
                 await self._browse()
         finally:
             if self._replaces and self._old and not alive(self._old.live):
@@ -103,6 +110,19 @@ class Installation:
         if item.root == ON_DISK:
             self._device.live.replace_sample(item.folders[0])
         return True
+
+    async def _convert(self) -> None:
+        """Live makes a Simpler of an audio clip, on a track of its own."""
+        song, journal = self._song, self._journal
+        with passing_track(journal, song, lambda: song.create_audio_track(-1)) as spare:
+            slot = spare.clip_slots[0]
+            slot.create_audio_clip(self._item.folders[0])
+            await confirm(lambda: slot.has_clip, "Live made no clip of the file.", LONGEST_LOAD)
+            with passing_track(
+                journal, song, lambda: Live.Conversions.create_midi_track_with_simpler(song, slot.clip)
+            ) as made:
+                await confirm(lambda: live_instrument(made) is not None, "Live made no Simpler of the file.")
+                self._settle(live_instrument(made))
 
     async def _browse(self) -> None:
         """The browser loads onto a track, never into a chain, and an instrument replaces whatever plays there."""
@@ -136,11 +156,14 @@ class Installation:
         if isinstance(live, Live.Track.Track):
             keep_until_failure(self._journal, song, live)
             raise SetError(f"{name} needs MIDI, so Live gave it a track of its own. Put it on a MIDI track.")
+        self._settle(live)
+
+    def _settle(self, live: Any) -> None:
         self._record(live)
         stage = Stage(int(live.type))
-        self._spot.check(stage, name)
+        self._spot.check(stage, self._item.name)
         self._make_way(stage, live)
-        move_device(song, live, self._spot.holder.live, self._spot.live_index(stage, live))
+        move_device(self._song, live, self._spot.holder.live, self._spot.live_index(stage, live))
 
     def _make_way(self, stage: Stage, new: Any = None) -> None:
         playing = live_instrument(self._spot.holder.live)

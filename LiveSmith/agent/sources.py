@@ -1,0 +1,50 @@
+"""A step can name only this conversation's files. Each is fixed here, so that what is previewed is applied."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ..edits.actions.midi_files import ADD_MIDI
+from ..edits.arguments import Json
+from ..edits.project import Import, plan_import
+from ..liveset.nodes import SetError
+from ..workshop import Refusal
+from .materials import is_ref, material
+from .toolbox import Caller
+
+_AUDIO = {"add_clip": ("file",), "add_device": ("name",), "add_track": ("instrument", "devices")}
+"""The arguments that may hold the ref of a sound."""
+
+
+async def with_sources(caller: Caller, steps: Sequence[Json]) -> list[Json]:
+    sources, resolved = _Sources(caller), []
+    for number, step in enumerate(steps, 1):
+        try:
+            resolved.append(step | await sources.of(step))
+        except (Refusal, SetError) as error:
+            raise SetError(f"Step {number} ({step['do']}): {error}") from error
+    return resolved
+
+
+class _Sources:
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+        self._imports: dict[str, Import] = {}
+
+    async def of(self, step: Json) -> Json:
+        if step.get("do") == ADD_MIDI and step.get("source") is not None:
+            return {"source": (await material(self._caller.conversation, str(step["source"]), "midi")).file.path}
+        return {key: await self._audio(step[key]) for key in _AUDIO.get(str(step.get("do")), ()) if key in step}
+
+    async def _audio(self, value: object) -> object:
+        if isinstance(value, list):
+            return [await self._audio(each) if isinstance(each, str) else each for each in value]
+        if not (isinstance(value, str) and is_ref(value)):
+            return value
+        shop, found = self._caller.shop, await material(self._caller.conversation, value, "audio")
+        if found.ref not in self._imports:
+            source, taken = shop.files.locate(found.file.path), {each.casefold() for each in self._imports.values()}
+            place = partial(
+                plan_import, source, found.name, self._caller.editor.song.file_path, shop.disk.folder, taken
+            )
+            self._imports[found.ref] = await shop.workers.run(place, "disk")
+        return self._imports[found.ref]
