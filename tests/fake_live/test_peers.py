@@ -1,42 +1,18 @@
 """Other people's Remote Scripts, unmodified, each driven through its own protocol. Their servers never run."""
 
-import hashlib
 import json
-import shutil
 import socket
-import subprocess
-import sys
-import tarfile
 import tempfile
-import zipfile
 import zlib
 
 import pytest
 
 import fake_live
+from tests.peers import LOOPBACK, WHEELS, ableton_js, from_wheel
 
 pytestmark = pytest.mark.outside
 
-PIP = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary", ":all:"]
-WHEELS = {
-    "ableton-mcp==1.4.5": (
-        "26dfa9fb6c0654c317f8f62691b42b7386015a022745003f15107ef3ee8b6c5f",
-        "MCP_Server/bundled_ableton_remote_script/AbletonMCP_init.py",
-    ),
-    "mcp-server-ableton-live==1.8.1": (
-        "8571b3f48e52d39c6a6b78dacc07d672e4ecc7360932369a9932ebb785f8f73e",
-        "ableton_live_mcp/remote_script/__init__.py",
-    ),
-}
-ABLETON_JS = "ableton-js@4.1.0", "d98266af1c56ac556cc481618ed957e23de3bc98a8bf69681ef7252df51eba5e"
 NOTES = [(36, 0.0, 1.0, 100), (43, 1.5, 0.5, 80)]
-
-
-def download(command, folder, sha256):
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    (archive,) = [*folder.glob("*.whl"), *folder.glob("*.tgz")]
-    assert hashlib.sha256(archive.read_bytes()).hexdigest() == sha256
-    return archive
 
 
 def assert_built(live):
@@ -49,11 +25,7 @@ def assert_built(live):
 
 @pytest.mark.parametrize("requirement", WHEELS)
 def test_a_threaded_tcp_script_builds_a_clip(tmp_path, requirement):
-    sha256, member = WHEELS[requirement]
-    script = tmp_path / "AbletonMCP"
-    script.mkdir()
-    with zipfile.ZipFile(download([*PIP, requirement], tmp_path, sha256)) as wheel:
-        (script / "__init__.py").write_bytes(wheel.read(member))
+    script = from_wheel(requirement, tmp_path)
     notes = [dict(zip(("pitch", "start_time", "duration", "velocity"), note, strict=True)) for note in NOTES]
     commands = {
         "create_midi_track": {"index": -1},
@@ -68,7 +40,7 @@ def test_a_threaded_tcp_script_builds_a_clip(tmp_path, requirement):
                 answer = json.loads(connection.recv(65536))
                 assert answer["status"] == "success", answer
 
-    with fake_live.launch(script=script, env={"ABLETON_MCP_HOST": "127.0.0.1", "ABLETON_MCP_PORT": "0"}) as live:
+    with fake_live.launch(script=script, env=LOOPBACK) as live:
         surface = live.slots[0].surface
         assert surface.running, f"The script bound no port: {live.log}"
         live.beside(lambda: speak(surface.server.getsockname()))
@@ -76,11 +48,7 @@ def test_a_threaded_tcp_script_builds_a_clip(tmp_path, requirement):
 
 
 def test_ableton_js_builds_a_clip_over_udp(tmp_path, monkeypatch):
-    name, sha256 = ABLETON_JS
-    with tarfile.open(download([shutil.which("npm"), "pack", "--ignore-scripts", name], tmp_path, sha256)) as archive:
-        archive.extractall(tmp_path, filter="data")
-    script = (tmp_path / "package" / "midi-script").rename(tmp_path / "AbletonJS")
-    # The script finds its client, and names its own port, through files in the temporary folder.
+    script = ableton_js(tmp_path)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
 
     def ask(namespace, target, name, arguments):
