@@ -6,7 +6,7 @@ from typing import Any
 
 import Live
 
-from ..host.tasks import Cancelled, breathe, next_tick
+from ..host.tasks import Cancelled, breathe
 from ..liveset.names import listing
 from ..liveset.nodes import Kind, NotYet, SetError, alive, is_gone
 from ..music.notes import MusicError
@@ -160,7 +160,7 @@ class Execution:
             raise
 
     async def _remember(self) -> None:
-        await next_tick()
+        """Late values have settled, since putting the selection back has waited a tick after the last write."""
         for change in self._revertible():
             for inverse in change.journal.inverses:
                 inverse.seen = await _read(inverse.watch)

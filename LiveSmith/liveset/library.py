@@ -77,7 +77,7 @@ class Library:
         """The item that is meant. The choice is kept, so that a plan means the same after approval as before."""
         fresh = self._refresh(STALE)
         item = self._chosen.get((text, purpose)) or await self._soonest(text, suits)
-        if item is None or not await locate(item):
+        if item is None or not (_is_built_in(item) or await locate(item)):
             await self._catch_up(fresh, outdated=item is not None)
             item = await self._best(text, suits)
             if item is None or not await locate(item):
@@ -180,6 +180,11 @@ class Library:
                     await catalogue.add(Shelf(*json.loads(line)))
                     await breathe()
                 catalogue.complete = True
+
+
+def _is_built_in(item: Item) -> bool:
+    """It goes only with this version or edition of Live, and the index goes with those."""
+    return item.sort is Sort.DEVICE and item.root in ("instruments", "audio_effects", "midi_effects")
 
 
 def library_of(shop: Workshop) -> Library:

@@ -78,6 +78,12 @@ class Item(Node):
         return self._read().content is not None
 
     @property
+    def is_selected(self) -> bool:
+        """Nobody clicks in this browser."""
+        self._read()
+        return False
+
+    @property
     def source(self) -> str:
         return self._read().source
 

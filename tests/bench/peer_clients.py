@@ -23,7 +23,7 @@ class LiveSmith:
         self.connection = http.client.HTTPConnection(self.address.netloc)
         self.written = []
 
-    def call(self, tool, query="", **arguments):
+    def call(self, tool, query="", /, **arguments):
         self.written.append(arguments)
         meta = {
             "io.modelcontextprotocol/protocolVersion": "2026-07-28",
@@ -44,7 +44,8 @@ class LiveSmith:
         self.call("set_tempo", "tools=classic", tempo=random.randrange(60, 180))
 
     def prepare(self):
-        pass
+        """For every product, looking the instruments up is left out of the time."""
+        self.call("find", query="instrument")
 
     def build(self):
         steps = []
@@ -84,7 +85,6 @@ class AbletonMcp:
         self.call("set_tempo", tempo=random.randrange(60, 180))
 
     def prepare(self):
-        """Looking the instruments up is left out of the time."""
         self.uris = {
             each["name"]: each["uri"] for each in self.call("get_browser_items_at_path", path="instruments")["items"]
         }
@@ -98,7 +98,10 @@ class AbletonMcp:
             yield "load_browser_item", {"track_index": track, "item_uri": self.uris[instrument]}
             yield "create_clip", clip | {"length": 32}
             yield "add_notes_to_clip", clip | {"notes": notes}
-            yield from (("duplicate_session_clip_to_arrangement", clip | {"destination_time": at}) for at in COPIES)
+            yield from self.lay_out(clip)
+
+    def lay_out(self, clip):
+        return [("duplicate_session_clip_to_arrangement", clip | {"destination_time": at}) for at in COPIES]
 
     def build(self):
         for kind, parameters in self.commands():
@@ -107,6 +110,11 @@ class AbletonMcp:
 
 class Batching(AbletonMcp):
     """All of it in one message."""
+
+    def lay_out(self, clip):
+        """Copying is slow in Live, so the loop is doubled for one copy."""
+        doubled = [("clip_op", clip | {"op": "duplicate_loop"})] * 3
+        return [*doubled, super().lay_out(clip)[0], ("set_clip_loop", clip | {"end": 32})]
 
     def build(self):
         levels = [("set_track_volume", {"track_index": FIRST + n, "volume": 0.75 - n / 20}) for n in range(len(PARTS))]
@@ -173,11 +181,13 @@ class AbletonJs:
         for level, (track, clip, volume) in enumerate(zip(tracks, found[4:8], found[8:], strict=True)):
             last.append(("device-parameter", volume["id"], "set_prop", {"prop": "value", "value": 0.75 - level / 20}))
             last.append(("clip", clip["id"], "set_notes", {"notes": [[*note, False] for note in NOTES]}))
-            last += [
-                ("track", track["id"], "duplicate_clip_to_arrangement", {"clip_id": clip["id"], "time": at})
-                for at in COPIES
-            ]
-        self.together(*last)
+            last.append(("track", track["id"], "duplicate_clip_to_arrangement", {"clip_id": clip["id"], "time": 0}))
+        # Copying is slow in Live, so each copy is stretched instead.
+        stretch = ("looping", False), ("loop_end", 256.0), ("looping", True)
+        copies = self.together(*last)[2::3]
+        self.together(
+            *(("clip", each["id"], "set_prop", {"prop": name, "value": to}) for each in copies for name, to in stretch)
+        )
 
 
 def timed(work):

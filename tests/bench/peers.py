@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -15,7 +16,9 @@ from tests import peers
 from tests.bench import peer_clients
 from tests.tokens import tokens
 
-BUILDS = 5
+BUILDS = 3
+COSTS = {"Track.duplicate_clip_to_arrangement": 0.023, "Track.delete_clip": 0.012}
+"""Seconds, as reported from real Live."""
 
 
 @contextmanager
@@ -31,6 +34,8 @@ def over_tcp(requirement, client):
         script = script if script.exists() else peers.from_wheel(requirement, folder)
         # These two read the Set from their own threads, which the simulator otherwise refuses.
         with fake_live.launch(host=host, script=script, env=peers.LOOPBACK, any_thread=True) as live:
+            # They have no Timer, so Live lets go of the GIL only for update_display. The harness would at every tick.
+            live.host = replace(live.host, period=0.1)
             yield live, [client, str(live.slots[0].surface.server.getsockname()[1])], ()
 
     return start
@@ -55,10 +60,11 @@ PRODUCTS = {
 }
 
 
-def run(start, host, folder, job):
+def run(start, host, folder, job, costs=()):
     """In a new Live each time."""
     with start(host, folder) as (live, (kind, *address), sockets):
-        live.tick(100)
+        live.tick(round(1 / live.host.period))
+        live.world.costs.update(costs)
         first = len(live.tick_times)
         command = [sys.executable, peer_clients.__file__, kind, job, *address]
         with subprocess.Popen(command, stdout=subprocess.PIPE, pass_fds=sockets) as client:
@@ -70,20 +76,23 @@ def run(start, host, folder, job):
         if job == "build":
             for track in live.song.tracks[peer_clients.FIRST :]:
                 assert (len(track.devices), track.arrangement_clips[-1].end_time) == (1, 256)
-                assert len(track.clip_slots[0].clip.get_all_notes_extended()) == len(peer_clients.NOTES)
+                assert len(track.clip_slots[0].clip.get_notes_extended(0, 128, 0, 32)) == len(peer_clients.NOTES)
         return statistics.median(result["times"]), max(live.tick_times[first:]) * 1000, tokens(result["written"])
 
 
 def main(host="full"):
-    print(
-        "| Median, ms | One read | One write | Request 9 | Its worst tick | Tokens written |\n|---|--:|--:|--:|--:|--:|"
-    )
+    print("| Median, ms | One read | One write | Request 9 | Its worst tick | With Live's costs | Tokens written |")
+    print("|---" + "|--:" * 6 + "|")
     for name, start in PRODUCTS.items():
         with tempfile.TemporaryDirectory() as temporary:
             read, write = (run(start, host, Path(temporary), job)[0] for job in ("read", "write"))
             builds = [run(start, host, Path(temporary), "build") for _ in range(BUILDS)]
+            costly = run(start, host, Path(temporary), "build", COSTS)[0]
         build, worst, written = map(statistics.median, zip(*builds, strict=True))
-        print(f"| {name} | {read:.0f} | {write:.0f} | {build:.0f} | {worst:.1f} | {written:,} |", flush=True)
+        print(
+            f"| {name} | {read:.0f} | {write:.0f} | {build:.0f} | {worst:.1f} | {costly:.0f} | {written:,} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
