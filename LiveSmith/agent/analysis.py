@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from ..host.crunch import paced
 from ..host.tasks import breathe
 from ..liveset.address import find_all, parse_range
-from ..liveset.clips import notes_of, region
-from ..liveset.names import address, listing, title
+from ..liveset.clips import in_seconds, notes_of, region
+from ..liveset.names import address, bar, listing, title
 from ..liveset.nodes import Kind, Node, Role, SetError
 from ..liveset.parts import Part, Stretch, configured_key, part_of, split_range, unpitched
 from ..liveset.selection import selected
@@ -16,6 +16,9 @@ from ..music.harmony import Evidence, Key, PlacedClip, Span, Status
 from ..music.harmony.steps import check_count
 from ..music.notes import Note
 from ..music.time import Meter, format_position
+from ..workshop import Workshop
+from .hearing import fitting_chords, tune_of
+from .sounds import played_by
 
 MOST_PARTS = 256
 INVERSIONS = {1: "first", 2: "second", 3: "third"}
@@ -35,7 +38,13 @@ class Passage:
         return self.parts[0].owner.meter if self.whole_clip else self.song.meter
 
     @property
+    def is_audio(self) -> bool:
+        return all(unpitched(part.owner) is Status.AUDIO for part in self.parts)
+
+    @property
     def heading(self) -> str:
+        if self.whole_clip and in_seconds(self.parts[0].owner):
+            return title(self.parts[0].owner)
         bars = "-".join(format_position(time, self.meter).removesuffix("|1") for time in self.stretch)
         if self.whole_clip:
             return f"{title(self.parts[0].owner)}, its own bars {bars}"
@@ -161,6 +170,11 @@ async def written_progression(text: str, meter: Meter, key: Key | None) -> Progr
 
 
 async def heard_progression(passage: Passage, key: Key | None) -> Progression:
+    if passage.is_audio:
+        raise SetError(
+            f"{passage.heading} is audio, in which chords are not recognised. To fit chords to one voice, ask for "
+            "voicings or reharmonise, or apply transcribe. To read a chordal part, apply convert and analyze its MIDI."
+        )
     notes, meter = await passage.pitched_notes(), passage.meter
     key, line = await _key(notes, meter, key) if notes else (Key(0), "")
     spans = await paced(harmony.detect_chords_steps(notes, meter, key))
@@ -170,6 +184,24 @@ async def heard_progression(passage: Passage, key: Key | None) -> Progression:
     return Progression(
         spans, key, meter, [f"{passage.heading}; the chart starts at bar {first}", *await passage.exclusions(), line]
     )
+
+
+async def fitted_progression(shop: Workshop, passage: Passage, bars: str, key: Key | None) -> Progression:
+    """For a passage of audio. `bars` is as it was given to `find_passage`."""
+    if len(passage.parts) > 1:
+        raise SetError("Chords are fitted to one audio part at a time. Name its clip or its track.")
+    part = passage.parts[0]
+    in_song = not (passage.whole_clip or part.in_session)
+    sounds = await played_by([part.owner], address(part.owner), passage.stretch if in_song else None, bars)
+    tune = await tune_of(shop, sounds, for_chords=True)
+    spans, found = await fitting_chords(tune, key)
+    lines = [
+        f"{passage.heading}: audio, taken for one voice. These chords would fit its melody; they were not heard in it",
+        f"In {found}, {'as given' if key else 'an estimate'}",
+    ]
+    if not (part.in_session or (passage.whole_clip and bars)):
+        lines.append(f"Bar 1 below is the song's bar {bar(passage.song, tune.start)}")
+    return Progression(spans, found, passage.song.meter, lines)
 
 
 async def _key(notes: Sequence[Note], meter: Meter, given: Key | None) -> tuple[Key, str]:

@@ -1,16 +1,83 @@
-"""The melody of a sound, as notes on its beats."""
+"""The melody of a sound, as notes on its beats, and chords that fit it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from ..extensions.helper.link import Helper, HelperError
-from ..host.crunch import crunch
+from ..host.crunch import crunch, paced
+from ..liveset.clips import extent
 from ..liveset.describe import WARP_MODES
 from ..liveset.names import title
-from ..liveset.nodes import SetError
-from ..music.notes import PITCHES, Note
+from ..liveset.nodes import Node, SetError
+from ..liveset.parts import configured_key
+from ..music import harmony
+from ..music.harmony import Key, Span
+from ..music.harmony.accompaniment import harmonise_steps
+from ..music.notes import EPSILON, PITCHES, Note, settle
+from ..music.time import bar_length
 from ..workshop import Workshop
 from .sounds import Sound
 
 FINEST = 96
 """Parts of a beat. Finer timing is below what the analysis can tell, and only costs tokens."""
+LONGEST = 300
+"""Seconds of audio."""
+
+
+@dataclass(frozen=True)
+class Tune:
+    clips: list[Node]
+    start: float
+    """In the song, or on the clip's own ruler."""
+    length: float
+    notes: list[Note]
+    """From `start`."""
+
+
+async def tune_of(shop: Workshop, sounds: Sequence[Sound], for_chords: bool, step: float = 0) -> Tune:
+    """What clips play, in whole bars. `step` is a grid to quantise to."""
+    clips = [sound.clip for sound in sounds if sound.clip]
+    if sum(end - start for sound in sounds for start, end in sound.spans) > LONGEST:
+        raise SetError(f"That is more than {LONGEST} seconds of audio. Choose fewer bars.")
+    if for_chords and (loose := next((clip for clip in clips if not clip.get("warping")), None)):
+        raise SetError(f"{title(loose)} is not warped, so its beats are unknown. Turn Warp on first.")
+    song = clips[0].root
+    tempo, bar = song.get("tempo"), bar_length(song.meter)
+    notes = [note for sound in sounds for note in await melody_of(shop, sound, tempo)]
+    if not notes:
+        raise SetError(f"No melody can be heard in {title(clips[0])}. For chords or drums, use convert.")
+    if clips[0].collection == "arrangement":
+        start = (min(sound.grid[0][1] for sound in sounds) + EPSILON) // bar * bar
+        length = math.ceil((max(sound.grid[-1][1] for sound in sounds) - start) / bar - EPSILON) * bar
+    elif sounds[0].grid:
+        start, end = extent(clips[0])
+        length = end - start
+    else:
+        start, length = 0, math.ceil(notes[-1].end / bar) * bar
+    return Tune(clips, start, length, await crunch(lambda: _placed(notes, start, length, step), len(notes)))
+
+
+def _placed(notes: list[Note], start: float, length: float, step: float) -> list[Note]:
+    def snapped(time: float) -> float:
+        return min(length, max(0, round((time - start) / step) * step if step else time - start))
+
+    moved = [
+        replace(note, start=snapped(note.start), duration=max(step, snapped(note.end) - snapped(note.start)))
+        for note in notes
+    ]
+    return settle([note for note in moved if note.start < length - EPSILON and note.duration > 0])
+
+
+async def fitting_chords(tune: Tune, key: Key | None) -> tuple[list[Span], Key]:
+    """From the tune's start. With no key, it is inferred."""
+    song = tune.clips[0].root
+    if key is None:
+        key, chosen = (await paced(harmony.rank_keys_steps(tune.notes, song.meter)))[0].key, configured_key(song)
+        # A short tune fits several keys, and then the Set's own scale says which is meant.
+        key = chosen if chosen and all(note.pitch % 12 in chosen.pitch_classes for note in tune.notes) else key
+    spans = await paced(harmonise_steps(tune.notes, key, tune.length, song.meter))
+    return [replace(span, end=min(span.end, tune.length)) for span in spans if span.start < tune.length], key
 
 
 async def melody_of(shop: Workshop, sound: Sound, tempo: float) -> list[Note]:

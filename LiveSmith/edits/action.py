@@ -35,6 +35,7 @@ class Definition:
     details: str
     reshapes: bool
     alone: bool
+    destroys: bool
 
     @property
     def line(self) -> str:
@@ -54,15 +55,19 @@ def action(
     details: str = "",
     reshapes: bool = True,
     alone: bool = False,
+    destroys: bool = False,
 ) -> Callable[[A], A]:
     """Register an action. The texts are not docstrings, which an embedded interpreter may strip.
 
     An action with no `topic` has its summary in every request; the others, and all `details`, load through `guide`.
-    `reshapes` is False if it never adds, moves or removes an object. One that is `alone` shares no plan.
+    `reshapes` is False if it never adds, moves or removes an object. One that is `alone` shares no plan. One that
+    `destroys` what it names is refused if it names something of the user's and cannot be previewed.
     """
 
     def register(cls: A) -> A:
-        ACTIONS[name] = Definition(name, cls, summary, frozenset(scopes), risk, topic, details, reshapes, alone)
+        ACTIONS[name] = Definition(
+            name, cls, summary, frozenset(scopes), risk, topic, details, reshapes, alone, destroys
+        )
         return cls
 
     return register

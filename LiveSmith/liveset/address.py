@@ -16,6 +16,7 @@ Addresses: song | Main | Bass (track; Bass#2 if two share a name) | A (return) |
 Bass/slot 1 | Bass/@9 (Arrangement clip at bar 9) | Bass/lane 1/@9 | Bass/EQ Eight | Drums/Kick/Simpler (any depth). \
 Many: * (all tracks) | Bass/clips (both views) | Bass/@9-17."""
 LONGEST = 1000
+LOOP = "loop"
 _NUMBERED = re.compile(r"(track|scene|slot|lane) ?#?(\d{1,5})")
 _DEFAULT_PREFIX = re.compile(r"^\d+[- ]")
 
@@ -161,6 +162,10 @@ def _row(track: Node, word: str) -> list[Node] | None:
 
 
 def parse_range(text: str, node: Node) -> tuple[float, float]:
+    """In the song's time, "loop" is the Arrangement's loop brace, whether or not looping is on."""
+    if fold(text) == LOOP and node.kind is not Kind.CLIP:
+        start = node.root.get("loop_start")
+        return start, start + node.root.get("loop_length")
     return parse_bars(text, node.meter)
 
 
@@ -175,7 +180,7 @@ def parse_bars(text: str, meter: Meter) -> tuple[float, float]:
 
 
 def _on_timeline(owner: Node, where: str) -> list[Node] | None:
-    many = re.search(r"\d ?-", where)
+    many = where == LOOP or re.search(r"\d ?-", where)
     if many:
         start, end = parse_range(where, owner)
     else:
@@ -259,6 +264,8 @@ def _nth(nodes: Sequence[Node], number: int, missing: str, what: str) -> Node:
 
 def _miss(node: Node, part: str) -> str:
     word = fold(part)
+    if node.kind is Kind.SONG and (match := re.fullmatch(r"selected (clip|slot|device)", word)):
+        return f"No {match[1]} is selected in Live. Give its address, or ask the user to select one."
     if node.kind is Kind.SONG and word.partition(" ")[0] in ("scene", "locator"):
         names = [title(each) for each in node.children(f"{word.partition(' ')[0]}s")]
     elif node.kind is Kind.SONG:

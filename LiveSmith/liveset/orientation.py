@@ -6,9 +6,10 @@ from ..music.harmony import Evidence, Status, format_evidence, tonal_evidence_st
 from ..music.harmony.evidence import MAX_STORED_NOTES
 from ..music.notes import pitch_name
 from ..music.time import format_position
+from .address import LOOP, parse_range
 from .clips import note_of, region
 from .describe import selection_line
-from .names import address, count, labels, listing, title
+from .names import address, bar, count, labels, listing, title
 from .nodes import Node
 from .outline import file_line, song_line
 from .parts import configured_key, unpitched
@@ -36,7 +37,9 @@ async def orientation(song: Node) -> list[str]:
 
 def _surroundings(song: Node, clip: Node | None) -> list[str]:
     live, tracks = song.live, song.children("tracks")
+    brace = "-".join(bar(song, time) for time in parse_range(LOOP, song))
     switches = {
+        f"loop off, its brace at {brace}": not live.loop,
         "Arrangement Record on": live.record_mode,
         "Session Record on": live.session_record,
         "can undo": live.can_undo,

@@ -8,7 +8,7 @@ from ..host.crunch import paced
 from ..music.harmony import Key, PlacedClip, Status, unroll_steps
 from ..music.harmony.scales import SCALES
 from ..music.notes import EPSILON, Note
-from .address import parse_range
+from .address import LOOP, parse_range
 from .clips import drum_rack, notes_of, region, span
 from .names import title
 from .nodes import Kind, Node, Role, SetError
@@ -70,7 +70,7 @@ def _sounds_in(clip: Node, stretch: Stretch) -> bool:
 
 def split_range(text: str, song: Node) -> tuple[str, Stretch | None]:
     """Keys/@9-17 as Keys and those bars, since the clips that it names may reach beyond them."""
-    match = re.fullmatch(r"(.+)/\s*@([^@]*\d ?-[^@]+)", text)
+    match = re.fullmatch(rf"(.+)/\s*@([^@]*\d ?-[^@]+|{LOOP}\s*)", text, re.IGNORECASE)
     return (match[1], parse_range(match[2], song)) if match else (text, None)
 
 

@@ -47,6 +47,8 @@ async def in_song(clip: Node, stretch: Stretch | None = None) -> Playback:
     """What an Arrangement clip plays during a stretch of the song, or else from its start to its end."""
     (start, end), (low, high) = span(clip), region(clip)
     first, last = (max(start, stretch[0]), min(end, stretch[1])) if stretch else (start, end)
+    if last - first < EPSILON:
+        raise SetError(f"{title(clip)} does not play in those bars.")
     if in_seconds(clip):
         # Live tells only where its two ends lie. That is exact between them unless the tempo moves there.
         begins, ends = (along([(start, low), (end, high)], beat) for beat in (first, last))

@@ -24,7 +24,10 @@ UNKNOWN = (
     "Live does not tell which takes the comp uses or which lane is auditioned, and a matching name or range proves "
     "neither. Nothing here says how a take sounds: ask the user, who can hear one with audition_take."
 )
-SHARED_FILES = "Audio takes may be passes within one file, so measuring the whole file says nothing of one take."
+SHARED_FILES = (
+    "Audio takes may be passes within one file, so measuring the whole file says nothing of one take. "
+    "analyze with loudness at a take measures only its pass."
+)
 
 
 def has_take_lanes() -> bool:

@@ -8,6 +8,7 @@ from ...edits.properties import property_names
 from ...liveset.nodes import Kind, SetError
 from ...music import notation, transforms
 from ..toolbox import Answer, Caller, entries, tool
+from ..workflows import WORKFLOWS
 from . import analyze
 
 
@@ -21,6 +22,7 @@ def topics() -> dict[str, str]:
     properties = (f"{kind}: {', '.join(names)}" for kind in Kind if (names := property_names(kind)))
     found["set"] += "\n" + "\n".join(properties)
     found["edit_notes"] += "\n" + transforms.GUIDE
+    found |= {name: workflow.text for name, workflow in WORKFLOWS.items()}
     return found | {"analyze": analyze.GUIDE, "notation": notation.GUIDE, "limits": LIMITS}
 
 

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from ... import __version__
+from ...agent.workflows import WORKFLOWS
 from ...extensions.mcp import revisions
 from ...extensions.mcp.rpc import Call, Code, Id, Json, RpcError, as_id
-from .prompts import WORKFLOWS
+from . import prompts
 
 CALL_TOOL = "tools/call"
 CANCELLED = "notifications/cancelled"
@@ -40,10 +41,10 @@ def answer(call: Call, offer: Offer, modern: bool) -> Json:
         case "tools/list":
             listed = {"tools": offer.tools}
         case "prompts/list":
-            listed = {"prompts": [workflow.entry(name) for name, workflow in workflows.items()]}
+            listed = {"prompts": [prompts.entry(name, workflow) for name, workflow in workflows.items()]}
         case "prompts/get":
             name, given = _named(call, list(workflows), "prompt")
-            return _complete(workflows[name].filled(given), modern)
+            return _complete(prompts.filled(workflows[name], given), modern)
         case _:
             raise RpcError(Code.NO_SUCH_METHOD, "Live Smith serves tools and prompts, and has no such method.")
     if call.params.get("cursor"):

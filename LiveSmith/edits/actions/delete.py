@@ -17,7 +17,11 @@ from ..tracks import delete_track
 
 
 @action(
-    "delete", "tracks, clips, devices, scenes, locators, or what a pad holds.", scopes=ALL_SCOPES, risk=Risk.PROTECTED
+    "delete",
+    "tracks, clips, devices, scenes, locators, or what a pad holds.",
+    scopes=ALL_SCOPES,
+    risk=Risk.PROTECTED,
+    destroys=True,
 )
 @dataclass(frozen=True)
 class Delete:

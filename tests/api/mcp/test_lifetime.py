@@ -11,7 +11,9 @@ def test_it_is_off_and_unloaded_until_the_user_turns_it_on(launch):
         assert ("is off" in post.messages()[0]["error"], post.status) == (True, 403)
         live.call("look")
         assert "LiveSmith.api.door" in sys.modules
-        assert [name for name in sys.modules if name.startswith("LiveSmith.") and ".mcp" in name] == []
+        # The list of the user's own servers is read at the start, but no client is loaded until one is needed.
+        unwanted = ("LiveSmith.api.mcp", *(f"LiveSmith.extensions.mcp.{name}" for name in ("link", "client")))
+        assert [name for name in sys.modules if name.startswith(unwanted)] == []
         assert live.call("set_tempo", tempo=90) == "Set tempo to 90.0 BPM"
 
 

@@ -41,7 +41,8 @@ def test_the_official_client_reads_and_edits_over_http(studio, guest, mode, revi
 def test_the_tools_are_the_chats_with_hints_and_all_the_teaching(studio, guest):
     tools = {tool["name"]: tool for tool in guest.result("tools/list")["tools"]}
     directory = studio.request("tools")
-    assert tools.keys() == {"apply", *(tool["name"] for tool in directory["tools"])}
+    # Spelled out, so that no tool for the user's own conversations is offered by oversight.
+    assert tools.keys() == {"look", "find", "analyze", "apply", "guide"}
     for name, tool in tools.items():
         jsonschema.Draft202012Validator.check_schema(tool["inputSchema"])
         hints = tool["annotations"]
