@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
@@ -25,17 +26,40 @@ class Provider:
     id: str
     name: str
     base_url: str
-    receives: str
-    """All that is ever sent to it, to show before the user switches it on."""
+    audio: bool = True
+    """It charges for each job, and so asks first."""
+    models: tuple[str, ...] = ()
+    """Suggestions, the usual one first. Any other is accepted, since these lists age within months."""
+    calls_back: bool = False
 
 
-THIRI = Provider(
-    "thiri",
-    "THIRI",
-    "https://chords.thiri.ai",
-    "Music theory. It receives chord symbols, the key, the style, the octave and its own earlier note names.",
+THIRI = Provider("thiri", "THIRI", "https://chords.thiri.ai", audio=False)
+_ALL = (
+    Provider("elevenlabs", "ElevenLabs", "https://api.elevenlabs.io", models=("music_v2", "music_v2_5", "music_v1")),
+    Provider(
+        "mureka",
+        "Mureka",
+        "https://api.mureka.ai",
+        models=("auto", "mureka-9.5", "mureka-9", "mureka-8", "mureka-7.6", "mureka-o2"),
+    ),
+    Provider(
+        "lyria",
+        "Google Lyria",
+        "https://generativelanguage.googleapis.com",
+        models=("lyria-3.5", "lyria-4", "lyria-3-clip-preview"),
+    ),
+    Provider("suno", "Suno Platform", "https://api.suno.com"),
+    Provider(
+        "sunoapi",
+        "SunoAPI.org",
+        "https://api.sunoapi.org",
+        models=("V6", "V6_WILD", "V6_MINI", "V5_5", "V5", "V4_5PLUS", "V4_5ALL", "V4_5", "V4"),
+        calls_back=True,
+    ),
+    Provider("lalal", "LALAL.AI", "https://www.lalal.ai"),
+    THIRI,
 )
-PROVIDERS = {provider.id: provider for provider in (THIRI,)}
+PROVIDERS = {provider.id: provider for provider in _ALL}
 
 
 @dataclass(frozen=True)
@@ -48,6 +72,10 @@ class Connection:
     enabled: bool = False
     for_clients: bool = False
     """MCP clients may use it too."""
+    allowed: bool = False
+    """The model may spend its credit, and send it audio, without asking."""
+    model: str = ""
+    callback_url: str = ""
 
     @property
     def summary(self) -> Json:
@@ -61,17 +89,23 @@ class Connection:
 class Connections:
     def __init__(self, settings: SettingsFile) -> None:
         self._settings = settings
+        self._read: tuple[object, list[Connection]] = None, []
 
     @property
     def all(self) -> list[Connection]:
         """One that cannot be used, such as a newer version's, is passed over and stays in the file."""
-        usable = []
-        for stored in self._settings.current.connections:
-            try:
-                usable.append(_checked(stored))
-            except ServiceError:
-                continue
-        return usable
+        if self._read[0] is not (saved := self._settings.current.connections):
+            self._read = saved, []
+            for stored in saved:
+                with suppress(ServiceError):
+                    self._read[1].append(_checked(stored))
+        return self._read[1]
+
+    def working(self, connection_id: str) -> Connection:
+        found = self._known(connection_id)
+        if not found.enabled:
+            raise ServiceError(f"{found.name} is switched off. Switch it on in Settings, under Extensions.")
+        return found
 
     def choose(self, provider: Provider, name: str, for_client: bool) -> Connection:
         """By its own name, or by the provider's if only one is switched on."""
@@ -142,10 +176,20 @@ def _checked(values: Mapping[str, Any]) -> Connection:
     if not re.fullmatch(r"[!-~]{8,1000}", key):
         raise ServiceError(f"Paste the whole of your {provider.name} key. It has no spaces.")
     address = _address(values.get("base_url") or provider.base_url)
-    if key in name or key in address:
+    model = checked_name(values.get("model")) if provider.models else ""
+    callback = _callback(values.get("callback_url")) if provider.calls_back else ""
+    if any(key in shown for shown in (name, address, model, callback)):
         raise ServiceError("The key belongs only in its own field, since the name and the address are shown.")
-    switches = (values.get(switch) is True for switch in ("enabled", "for_clients"))
-    return Connection(str(values.get("id")), provider.id, name, address, key, *switches)
+    enabled, for_clients, allowed = (values.get(switch) is True for switch in ("enabled", "for_clients", "allowed"))
+    switches = enabled, for_clients and not provider.audio, allowed and provider.audio
+    return Connection(str(values.get("id")), provider.id, name, address, key, *switches, model, callback)
+
+
+def _callback(given: object) -> str:
+    address, mark, query = str(given or "").strip().partition("?")
+    if not address or not re.fullmatch(r"[!-~]{0,500}", query):
+        raise ServiceError("This service needs a callback address of your own, to which it sends the songs' links.")
+    return _address(address) + "/" * address.endswith("/") + mark + query
 
 
 def _address(given: object) -> str:

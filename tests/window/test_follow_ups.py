@@ -25,7 +25,8 @@ def test_instruments_are_switched_and_discarded_from_the_card(window, live, prov
 def test_a_service_is_added_switched_on_and_removed_without_its_key_coming_back(window, live):
     with fake_thiri() as thiri:
         services = window.open_tab("Extensions", "Audio and theory services")
-        window.button("Add a connection to THIRI").click()
+        window.field("Service").select_option("THIRI")
+        window.button("Add connection").click()
         window.field("API key").fill(KEY)
         window.field("Server URL").fill(thiri.url)
         window.button("Save").click()
@@ -38,6 +39,7 @@ def test_a_service_is_added_switched_on_and_removed_without_its_key_coming_back(
         assert KEY not in window.page.content()
         answer = live.request("call", tool="analyze", arguments={"chords": "C", "service": "THIRI"})
         assert "From THIRI" in answer["text"]
+    window.button("Edit").click()
     services.get_by_role("button", name="Remove").click()
     window.page.get_by_role("dialog").get_by_role("button", name="Remove").click()
     expect(services).not_to_contain_text("On · ")

@@ -1,86 +1,78 @@
-import { Attempt, button, confirmed, entry } from "../controls.js";
+import { Attempt, button, confirmed, entry, options } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { command } from "../live.js";
-import { SchemaForm } from "../schema-form.js";
 import { words } from "../strings.js";
+import { editor, forgetEditing, lastEdited } from "./editor.js";
 
-/** @import { Service, ServiceConnection } from "../types.js" */
+/** @import { Connection, Service } from "./editor.js" */
 
 const say = words.services;
 
 /** The named connections to outside services. A saved key never comes back here. */
 export default function servicesSection() {
   const attempt = new Attempt();
-  const list = h("div", { class: "stack tight" });
+  const list = h("div", { class: "stack tight services" });
 
   const draw = async () => {
-    /** @type {{providers: Service[], connections: ServiceConnection[]}} */
-    const { providers, connections } = await command("service/list");
-    /** @type {(service: Service, saved?: ServiceConnection) => void} */
-    const edit = (service, saved) => fill(list, editor(service, saved, draw)).querySelector("input")?.focus();
-    /** @param {ServiceConnection} saved */
-    const remove = async ({ id, name }) => {
-      if (!(await confirmed(say.removeQuestion(name), say.removeDetail, say.remove))) return;
-      await command("service/delete", { id });
+    /** @type {{providers: Service[], connections: Connection[], checkable: string[]}} */
+    const { providers, connections, checkable } = await command("service/list");
+    const close = async () => {
+      forgetEditing();
       await draw();
+      list.querySelector("select")?.focus();
     };
-    const entries = providers.flatMap((service) => [
-      ...connections
-        .filter(({ provider }) => provider === service.id)
-        .map((saved) =>
-          entry(
-            saved.name,
-            `${saved.enabled ? words.form.on : words.form.off} · ${saved.base_url}`,
-            button("button", () => edit(service, saved), say.edit),
-            attempt.button("button", () => remove(saved), say.remove),
-          ),
-        ),
+    /** @type {(provider: string, id?: string) => HTMLElement | undefined} */
+    const edit = (provider, id) => {
+      const service = providers.find((each) => each.id === provider);
+      const saved = connections.find((each) => each.id === id);
+      if (!service || (id && !saved)) return;
+      const taken = connections.map(({ name }) => name);
+      return fill(list, editor(service, saved, taken, close, () => remove(saved).then((gone) => gone && close())));
+    };
+    /** @type {(provider: string, id?: string) => void} */
+    const open = (provider, id) => edit(provider, id)?.querySelector("input")?.focus();
+
+    const left = lastEdited();
+    if (left && edit(left.provider, left.id)) return;
+    const chooser = h("select", { "aria-label": say.provider }, ...options(providers.map(({ id, name }) => [id, name])));
+    fill(
+      list,
+      !connections.length && h("p", { class: "hint" }, say.intro),
+      ...connections.map((saved) => {
+        const state = saved.enabled ? words.form.on : words.form.off;
+        const service = providers.find(({ id }) => id === saved.provider);
+        const where = saved.base_url === service?.base_url ? service.name : saved.base_url;
+        const row = entry(
+          saved.name,
+          [state, saved.allowed && say.neverAsks, where].filter(Boolean).join(" · "),
+          saved.enabled && checkable.includes(saved.provider) && attempt.button("button", () => check(saved, row), say.check),
+          button("button", () => open(saved.provider, saved.id), say.edit),
+        );
+        return row;
+      }),
       h(
         "div",
-        {},
-        button("button", () => edit(service), say.add(service.name)),
+        { class: "row" },
+        chooser,
+        button("button", () => open(chooser.value), say.add),
       ),
-    ]);
-    fill(list, ...entries);
+    );
   };
   attempt.run(draw);
   return h("div", {}, attempt, list);
 }
 
-/**
- * @param {Service} service
- * @param {ServiceConnection | undefined} saved
- * @param {() => Promise<void>} close
- */
-function editor(service, saved, close) {
-  const attempt = new Attempt();
-  const fields = new SchemaForm({
-    properties: {
-      api_key: { type: "string", format: "password", title: words.connect.key, default: saved && words.connect.keySaved },
-      name: { type: "string", default: saved?.name ?? service.name },
-      base_url: { type: "string", title: words.connect.url, default: saved?.base_url ?? service.base_url },
-      enabled: { type: "boolean", title: say.enabled, description: say.enabledHint, default: saved?.enabled ?? false },
-      for_clients: {
-        type: "boolean",
-        title: say.forClients,
-        description: say.forClientsHint,
-        default: saved?.for_clients ?? false,
-      },
-    },
-    required: saved ? [] : ["api_key"],
-  });
-  const save = h("button", { class: "button primary" }, say.save);
-  /** @param {Event} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    attempt.run(() => command("service/save", { ...fields.value, id: saved?.id, provider: service.id }).then(close), save);
-  };
-  return h(
-    "form",
-    { class: "card stack", onsubmit },
-    h("p", { class: "hint" }, `${service.name}: ${service.receives}`),
-    fields,
-    attempt,
-    h("div", { class: "row end" }, attempt.button("button", close, words.cancel), save),
-  );
+/** @param {Connection | undefined} saved */
+async function remove(saved) {
+  if (!saved || !(await confirmed(say.removeQuestion(saved.name), say.removeDetail, say.remove))) return false;
+  await command("service/delete", { id: saved.id });
+  return true;
+}
+
+/** @type {(saved: Connection, row: HTMLElement) => Promise<void>} */
+async function check({ id }, row) {
+  const { figures } = await command("service/check", { id });
+  const facts = Object.entries(figures).map(([name, value]) => `${name.replaceAll("_", " ")}: ${value}`);
+  row.querySelector("[role=status]")?.remove();
+  row.firstElementChild?.append(h("span", { class: "hint", role: "status" }, [say.keyWorks, ...facts].join(" · ")));
 }

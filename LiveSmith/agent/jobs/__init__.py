@@ -1,0 +1,1 @@
+"""Paid work at audio services, from the order to the artifacts. No order is ever sent twice."""

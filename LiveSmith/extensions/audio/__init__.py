@@ -1,0 +1,1 @@
+"""The audio services: what can be ordered, the wire, and a thin adapter for each. agent/jobs runs them."""
