@@ -138,7 +138,7 @@ def test_a_second_connection_starts_off_and_is_then_chosen_by_name(studio, thiri
         ({"api_key": "two\nlines of key"}, "whole of your THIRI key"),
         ({"name": KEY}, "only in its own field"),
         ({"name": "thiri"}, "Another connection has that name"),
-        ({"provider": "other"}, "one of: thiri"),
+        ({"provider": "other"}, "one of: .*thiri"),
         ({"id": "gone"}, "has been removed"),
     ],
 )

@@ -88,7 +88,7 @@ class Engine:
         except (ServiceError, StoreError, Refusal) as error:
             stage, message = Stage.PAUSED, str(error)
         except Exception as error:  # Whatever it was, a paid job must not be left looking as if it ran.
-            self._shop.log.error("audio job", error)
+            self._shop.log.error(f"{job.work} at {job.provider}", error)
             stage, message = Stage.PAUSED, "Live Smith had an error of its own, which is in its log."
         self._ending.add(job.id)
         # A task of its own, since a Stop that was already on its way must not cut the ending short.

@@ -36,7 +36,7 @@ class Ledger:
         return ADAPTERS[job.provider](self._shop, self._shop.part(Services).connections.working(job.connection))
 
     def reply(self, job: Job) -> Path:
-        """The service's answer to the order, which holds the task's id or the audio. It is there whole or not at all."""
+        """The service's answer to the order, with the task's id or the audio. It is there whole or not at all."""
         return self._shop.disk.folder / "jobs" / job.id
 
     async def record(self, job: Job, stage: Stage, message: str = "") -> None:

@@ -1,4 +1,4 @@
-"""Joins the audio services to the toolbox: one short tool of each kind for the model, and a form for each connection."""
+"""Joins the audio services to the toolbox: a short tool of each kind for the model, and forms for each connection."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -105,7 +105,8 @@ def _entries(on: Sequence[Connection]) -> Iterator[Entry]:
             continue
         spec = ToolSpec(work.value, _FOR_MODEL[work], _schema(work, able))
         guide = "\n".join(f"{work} at {each.name}: {_signature(each, work)}" for each in able)
-        yield Entry(spec, partial(_parse, work, able), read_only=False, guide=guide, listed=False)
+        declared = work is not Work.LYRICS
+        yield Entry(spec, partial(_parse, work, able), False, declared, guide=guide, listed=False)
         for each in able:
             spec = ToolSpec(f"{work} ({each.name})", _FOR_PEOPLE[work], _form(each, work))
             yield Entry(spec, partial(_parse, work, [each]), read_only=False, declared=False, group=each.name)

@@ -27,14 +27,21 @@ export default function servicesSection() {
       const saved = connections.find((each) => each.id === id);
       if (!service || (id && !saved)) return;
       const taken = connections.map(({ name }) => name);
-      return fill(list, editor(service, saved, taken, close, () => remove(saved).then((gone) => gone && close())));
+      return fill(
+        list,
+        editor(service, saved, taken, close, () => remove(saved).then((gone) => gone && close())),
+      );
     };
     /** @type {(provider: string, id?: string) => void} */
     const open = (provider, id) => edit(provider, id)?.querySelector("input")?.focus();
 
     const left = lastEdited();
     if (left && edit(left.provider, left.id)) return;
-    const chooser = h("select", { "aria-label": say.provider }, ...options(providers.map(({ id, name }) => [id, name])));
+    const chooser = h(
+      "select",
+      { "aria-label": say.provider },
+      ...options(providers.map(({ id, name }) => [id, name])),
+    );
     fill(
       list,
       !connections.length && h("p", { class: "hint" }, say.intro),
@@ -45,7 +52,9 @@ export default function servicesSection() {
         const row = entry(
           saved.name,
           [state, saved.allowed && say.neverAsks, where].filter(Boolean).join(" · "),
-          saved.enabled && checkable.includes(saved.provider) && attempt.button("button", () => check(saved, row), say.check),
+          saved.enabled &&
+            checkable.includes(saved.provider) &&
+            attempt.button("button", () => check(saved, row), say.check),
           button("button", () => open(saved.provider, saved.id), say.edit),
         );
         return row;

@@ -76,11 +76,23 @@ export function editor(service, saved, taken, close, remove) {
 function schemaOf(service, saved, name) {
   /** @type {(title: string, description: string, on?: boolean) => import("../types.js").Schema} */
   const tick = (title, description, on = false) => ({ type: "boolean", title, description, default: on });
-  const model = { type: "string", title: say.model, description: service.models.join(", "), default: service.models[0] };
+  const model = {
+    type: "string",
+    title: say.model,
+    description: service.models.join(", "),
+    default: service.models[0],
+  };
   return {
     properties: {
-      api_key: { type: "string", format: "password", title: words.connect.key, default: saved && words.connect.keySaved },
-      ...(service.calls_back && { callback_url: { type: "string", title: say.callback, description: say.callbackHint } }),
+      api_key: {
+        type: "string",
+        format: "password",
+        title: words.connect.key,
+        default: saved && words.connect.keySaved,
+      },
+      ...(service.calls_back && {
+        callback_url: { type: "string", title: say.callback, description: say.callbackHint },
+      }),
       name: { type: "string", title: say.name, default: name },
       ...(service.models.length > 0 && { model }),
       base_url: { type: "string", title: words.connect.url, default: saved?.base_url ?? service.base_url },

@@ -61,7 +61,12 @@ export class JobCard extends HTMLElement {
         async () => (!warning || (await confirmed(say.giveUp, warning, label))) && command(name, { id: job.id }),
         label,
       );
-    const stop = action("button", job.cancels ? words.cancel : say.stop, "job/stop", job.stage === "ordering" && say.stopWarning);
+    const stop = action(
+      "button",
+      job.cancels ? words.cancel : say.stop,
+      "job/stop",
+      job.stage === "ordering" && say.stopWarning,
+    );
     const hadFocus = this.contains(document.activeElement);
     fill(
       assign(this, { "aria-label": say.named(job.title), "data-stage": job.stage }),
