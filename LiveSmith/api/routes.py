@@ -7,8 +7,8 @@ from ..edits.change import settled
 from ..models.messages import Json
 from ..net.server import Request, Response, Stream
 from ..workshop import Workshop
-from . import commands  # noqa: F401  # Importing them fills the registers.
 from .command import COMMANDS, RAW_COMMANDS, BadRequest
+from .commands import apps  # Importing any of them fills the registers with all.
 from .door import McpDoor
 from .feed import Feed
 from .gate import Gate
@@ -17,6 +17,8 @@ from .gate import Gate
 async def handle(shop: Workshop, request: Request) -> Response | Stream:
     if request.path.removesuffix("/") == "/mcp":
         return await shop.part(McpDoor).handle(request)
+    if request.method == "GET" and request.path.startswith(apps.PAGES):
+        return apps.page(shop, request)
     if request.method in ("GET", "HEAD"):
         return shop.part(Feed).subscribe() if request.path == "/api/events" else shop.part(Gate).file(request.path)
     name = request.path.removeprefix("/api/")
