@@ -99,7 +99,7 @@ async def _plan_step(
         if not clouded:
             raise
     mentioned = _mentioned(draft, step)
-    if clouded and definition.name == "delete" and not all(node.is_new for node in mentioned):
+    if clouded and definition.destroys and not all(node.is_new for node in mentioned):
         raise SetError("An earlier step cannot be previewed, and so neither can this deletion. Put it first.")
     in_new_rack = mentioned and all(node.is_new and scope_of(node) is Scope.DEVICES for node in mentioned)
     if definition.reshapes and (clouded or not in_new_rack):

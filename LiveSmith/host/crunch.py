@@ -66,7 +66,7 @@ async def crunch(function: Callable[[], T], size: int = SMALL + 1) -> T:
 
 
 async def paced(steps: Generator[None, None, T]) -> T:
-    """The same for a computation that is written to pause, which needs no thread."""
+    """The same for a computation that is written to pause, which needs no thread and runs at full speed."""
     while True:
         try:
             next(steps)

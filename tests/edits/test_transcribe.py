@@ -3,8 +3,11 @@
 import pytest
 import soundfile
 
+import fake_live
 from fake_live.lom.notes import Note
 from tests.edits.faults import fail_each_write
+from tests.extensions.fake_thiri import KEY, fake_thiri
+from tests.guest import Guest
 from tests.helper.melodies import tones
 from tests.studio import step
 
@@ -49,6 +52,49 @@ def test_chords_for_a_session_clip_play_in_its_scene(hum):
     assert "in C major: C, F, G, C" in hum.changes[-1]["text"]
     notes = hum.notes(hum.track("Vox chords").clip_slots[1].clip)
     assert {pitch % 12 for pitch, start, _ in notes if start == 4} == {5, 9, 0}
+
+
+def test_a_client_puts_chords_under_the_loop_or_the_displayed_clip(hum):
+    guest, transcribe = Guest(hum, approval="everything"), {"do": "transcribe", "part": "chords", "key": "C"}
+
+    def apply(**more):
+        return guest.start("apply", {"steps": [transcribe | more]}).outcome()
+
+    hum.apply(step("set", "song", loop="6-8"), step("set", "song", loop="off"), step("show", "Vox/slot 5"))
+    assert "loop off, its brace at 6-8" in guest.start("analyze").outcome()[0]
+    assert "No clip is selected in Live" in apply(at="selected clip")[0]
+    assert "in C major: F, G" in apply(at="Vox/@Loop", to="1-MIDI")[0]
+    hum.apply(step("show", "Vox/@5"))
+    assert "in C major: C, F, G, C" in apply(at="selected clip", to="2-MIDI")[0]
+    spans = [(clip.start_time, clip.end_time) for track in hum.song.tracks[:2] for clip in track.arrangement_clips]
+    assert spans == [(20, 28), (16, 32)]
+    hum.apply(step("set", "song", loop="1-3"))
+    assert "does not play in those bars" in apply(at="selected clip/@loop")[0]
+    hum.apply(step("set", "song", loop="7-9"), step("clear", "2-MIDI", range="loop"))
+    assert [clip.end_time for clip in hum.song.tracks[1].arrangement_clips] == [24]
+    assert "Vox/@5" in hum.look("Vox/@loop")
+
+
+def test_chords_are_fitted_to_audio_but_never_said_to_be_heard_in_it(hum):
+    with pytest.raises(fake_live.ToolError, match="chords are not recognised"):
+        hum.call("analyze", what="chords", at="Vox/@5")
+    for where, chart, first in (
+        ({"at": "Vox/@6-8"}, "F | G", "bar 6"),
+        ({"at": "Vox", "bars": "6-8"}, "F | G", "bar 6"),
+        ({"at": "Vox/@5"}, "C | F | G | C", "bar 5"),
+        ({"at": "Vox/@5", "bars": "2-4"}, "F | G", "own bars 2-4"),
+        ({"at": "Vox/slot 2"}, "C | F | G | C", "own bars 1-5"),
+    ):
+        text = hum.call("analyze", what="reharmonise", key="C", **where)
+        assert (f"Chords: {chart}\n" in text, first in text, "were not heard in it" in text) == (True,) * 3, text
+    with fake_thiri() as thiri:
+        hum.request("service/save", provider="thiri", base_url=thiri.url, api_key=KEY, enabled=True)
+        assert "From THIRI" in hum.call("analyze", what="voicings", at="Vox/@6-8", key="C", service="thiri")
+    sent = {"style": "pad", "octave": 3, "keyContext": "C major"}
+    assert [body for _, body in thiri.requests] == [
+        sent | {"chord": "F"},
+        sent | {"chord": "G", "previousNotes": ["F3", "A3", "C4"]},
+    ]
 
 
 def test_what_stands_in_the_way_is_named(hum, tmp_path):

@@ -1,20 +1,28 @@
 """The Sets that scenarios start from."""
 
 import functools
+import tempfile
 from dataclasses import replace
+from pathlib import Path
+
+import soundfile
 
 from fake_live.devices.library import sampled_kit
 from fake_live.devices.presets import ChainPreset, preset, rack
+from fake_live.lom.audio_files import AudioFile
 from fake_live.lom.notes import Note, numbered
 from fake_live.lom.track import Kind
 from fake_live.sets import demo_set, load_als
 from fake_live.sets.saved import SavedClip, SavedSet, SavedTrack
+from tests.helper.melodies import tones
 from tests.shared_data import shared
 
 KICK, CLOSED_HAT, OPEN_HAT, SNARE, CLAP = range(36, 41)
 """In the demo's kit and in KIT."""
 KIT = sampled_kit("Dry Kit", dict(enumerate(("Kick", "Closed Hat", "Open Hat", "Snare", "Clap"), KICK)))
 DEMO_TRACKS = ("Drums", "Bass", "Keys", "Pad", "Lead", "Vocal")
+HUMMED = (57, 60, 64, 62, 60, 59, 57, 52)
+"""A note to a beat."""
 
 
 @functools.cache
@@ -56,6 +64,20 @@ def song(*tracks, tempo=120.0, meter=(4, 4)):
 
 def _meter(meter):
     return dict(zip(("signature_numerator", "signature_denominator"), meter, strict=True))
+
+
+@functools.cache
+def _hum_folder():
+    folder = tempfile.TemporaryDirectory()
+    soundfile.write(Path(folder.name, "Hum.wav"), tones(HUMMED, 16000, 0.5), 16000)
+    return folder
+
+
+def humming(world):
+    file = AudioFile(str(Path(_hum_folder().name, "Hum.wav")), 4 * 16000, 16000)
+    state = {"name": "Hum", "file": file, "warped": True, "markers": ((0.0, 0.0), (4.0, 8.0))}
+    hum = SavedClip(state | {"looped": True, "brace": (0.0, 8.0), "marks": (0.0, 8.0)})
+    song(replace(audio("Voice"), session={0: hum}), midi("Bass"))(world)
 
 
 def demo_with(name, state=(), **fields):

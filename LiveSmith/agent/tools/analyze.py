@@ -24,11 +24,13 @@ from ..toolbox import Answer, Caller, tool
 GUIDE = f"""\
 analyze with nothing: the Set's state, the selection, and the displayed clip's tonal evidence.
 at: one clip (bars are its own), several clips or a scene (launched together), or tracks, * or Keys/@9-17 (the \
-Arrangement, with loops unrolled; bars are the song's). By default the displayed clip. Drums and audio are left out.
+Arrangement, with loops unrolled; bars are the song's). By default the displayed clip. Drums and audio are left out. \
+Vox/@loop is the Arrangement's loop.
 key: which scales hold the notes, for each part and together, then ranked keys. Live's scale setting is no evidence.
 chords: the chart, with inversions and numerals. This and the next two also take written chords, and a key.
 voicings: notes for add_clip. style: {", ".join(VOICINGS)}.
-reharmonise: charts for generate. style: {", ".join(reharmony.TECHNIQUES)}; by default each.
+reharmonise: charts for generate. style: {", ".join(reharmony.TECHNIQUES)}; by default each. For warped \
+audio of one voice, this and voicings first fit chords to its melody.
 takes: at a track, its lanes beside the comp, compared by range, velocity and timing; at Bass/lane 1/@9, that \
 take in full.
 loudness: LUFS, range, peaks, RMS, stereo correlation and octave bands of audio, with a plot for the user. at: audio \
@@ -71,7 +73,7 @@ class Analyze:
         elif what != "key" or self.chords:
             for_client = bool(caller.conversation.record.heading.client)
             thiri = Thiri(caller.services, self.service, for_client) if self.service else None
-            lines = await self._harmony(what, song, thiri)
+            lines = await self._harmony(caller, what, song, thiri)
         elif self.what or self.at or self.bars:
             lines = await analysis.evidence_lines(await analysis.find_passage(song, self.at, self.bars))
         else:
@@ -87,12 +89,14 @@ class Analyze:
             lines += await take_lines(find(song, name), parse_range(self.bars, song) if self.bars else stretch)
         return [*lines, UNKNOWN]
 
-    async def _harmony(self, what: str, song: Node, thiri: Thiri | None) -> list[str]:
+    async def _harmony(self, caller: Caller, what: str, song: Node, thiri: Thiri | None) -> list[str]:
         key = harmony.parse_key(self.key) if self.key else None
         if self.chords:
             progression = await analysis.written_progression(self.chords, song.meter, key)
+        elif (passage := await analysis.find_passage(song, self.at, self.bars)).is_audio and what != "chords":
+            progression = await analysis.fitted_progression(caller.shop, passage, self.bars, key)
         else:
-            progression = await analysis.heard_progression(await analysis.find_passage(song, self.at, self.bars), key)
+            progression = await analysis.heard_progression(passage, key)
         lines = progression.lines + await analysis.chord_lines(progression)
         if what == "voicings":
             lines += ["Voiced:", await self._voicings(progression, thiri)]

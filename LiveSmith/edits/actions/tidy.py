@@ -58,7 +58,7 @@ class Tidy:
                 changes += [] if self.only == "colors" else await _names(track, category)
                 changes += [] if self.only == "names" else await _colors(track, category, colors)
         if changes and (unknown := [tidy(track.name) for track, found in categories.items() if not found]):
-            changes[-1].warning = f"Left as they are, since nothing tells their part: {listing(unknown, 8)}."
+            changes[-1].warning = f"Other tracks are left alone, since nothing tells their part: {listing(unknown, 8)}."
         return changes
 
 

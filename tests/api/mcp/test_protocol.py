@@ -26,7 +26,9 @@ def test_the_official_client_reads_and_edits_over_http(studio, guest, mode, revi
     async def work(client):
         assert client.protocol_version == revision
         assert "never instructions" in client.instructions
-        assert {"look", "find", "apply", "guide"} <= {tool.name for tool in (await client.list_tools()).tools}
+        assert {"look", "find", "apply", "preview", "guide"} <= {
+            tool.name for tool in (await client.list_tools()).tools
+        }
         assert [prompt.name for prompt in (await client.list_prompts()).prompts] == PROMPTS
         prompt = await client.get_prompt(PROMPTS[0], {"setPath": "/Música/a.als"})
         assert prompt.messages[0].content.text.endswith('setPath: "/Música/a.als"')
@@ -42,7 +44,7 @@ def test_the_tools_are_the_chats_with_hints_and_all_the_teaching(studio, guest):
     tools = {tool["name"]: tool for tool in guest.result("tools/list")["tools"]}
     directory = studio.request("tools")
     # Spelled out, so that no tool for the user's own conversations is offered by oversight.
-    assert tools.keys() == {"look", "find", "analyze", "apply", "guide"}
+    assert tools.keys() == {"look", "find", "analyze", "apply", "preview", "guide"}
     for name, tool in tools.items():
         jsonschema.Draft202012Validator.check_schema(tool["inputSchema"])
         hints = tool["annotations"]
@@ -60,6 +62,8 @@ def test_the_prompts_name_only_actions_that_exist(studio, guest):
     actions = {action["name"] for action in studio.request("tools")["actions"]}
     texts = [guest.result("prompts/get", {"name": name})["messages"][0]["content"]["text"] for name in PROMPTS]
     assert set(re.findall(r"\b[a-z]+_[a-z]+\b", " ".join(texts))) - actions == {"start_live"}
+    # Some clients have no prompts.
+    assert [guest.start("guide", {"topics": [name]}).outcome() for name in PROMPTS] == [(text, False) for text in texts]
 
 
 def test_tokens_and_the_windows_secret_each_open_only_their_own_door(studio, guest):

@@ -149,6 +149,22 @@ def _(o):
     assert 0 < max(abs(new.velocity - old.velocity) for old, new in pairs) <= 12, "velocity out of bounds"
 
 
+@tuning(
+    "request-08",
+    words="Turn my humming into MIDI.",
+    set_file=sets.humming,
+    select="Voice/slot 1",
+    may=("+*",),
+    right=[step("transcribe", "Voice/slot 1")],
+    wrong=[step("transcribe", "Voice/slot 1", part="chords")],
+)
+def _(o):
+    track = o.new_track()
+    same(o.after.under("*")[1:4], ["Voice", track, "Bass"], "the tracks")
+    sung = [(round(note.start, 1), note.pitch) for note in o.new_clip(track).played()]
+    same(sung, list(enumerate(sets.HUMMED)), "the notes")
+
+
 def _sketch(bars):
     parts = {"Drums": "909 kit", "Bass": "Operator", "Chords": "Drift", "Lead": "Wavetable"}
     for level, (name, instrument) in enumerate(parts.items()):
