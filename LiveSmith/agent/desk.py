@@ -14,6 +14,7 @@ from ..workshop import Refusal, Workshop
 from .conversation import Conversation, new_id
 from .deletion import FAREWELLS
 from .follow_ups import FollowUps
+from .permits import Permits
 from .reopening import reopen
 from .toolbox import Answer, Caller
 
@@ -52,11 +53,13 @@ class Desk:
 
     @property
     def waiting(self) -> list[Json]:
-        """The plans that wait for approval, in every conversation."""
+        """The plans and tools that wait for approval, in every conversation."""
         return [
-            {"id": item, "plan": each.plans[item].title, "conversation": each.id, "title": each.record.heading.title}
+            {"id": item, "plan": asking.title, "conversation": each.id, "title": each.record.heading.title}
             for each in self._open.values()
-            for item in each.decisions
+            for item, asking in (
+                {item: each.plans[item] for item in each.decisions} | each.part(Permits).wanted
+            ).items()
         ]
 
     def get(self, conversation_id: str) -> Conversation:

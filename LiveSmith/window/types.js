@@ -101,9 +101,6 @@
  * @property {Schema | boolean} [additionalProperties]
  *
  * @typedef {{name: string, description: string, schema: Schema}} Tool
- * @typedef {{id: string, name: string, base_url: string, receives: string}} Service
- * @typedef {{id: string, provider: string, name: string, base_url: string, enabled: boolean,
- *   for_clients: boolean}} ServiceConnection
  * @typedef {{name: string, ok: boolean | null, detail: string}} Check
  */
 

@@ -17,7 +17,7 @@ def fake(live):
 
 def test_a_clip_is_separated_and_its_stems_go_on_new_tracks(window, live, provider, fake, tmp_path):
     (song := tmp_path / "<b>mix.wav").write_bytes(tone("mix"))
-    steps = [step("add_track", name="Mix", type="audio"), step("add_clip", "Mix/@5", file=str(song))]
+    steps = [step("add_track", name="Mix", kind="audio"), step("add_clip", "Mix/@5", file=str(song))]
     made = live.request("call", tool="apply", arguments={"steps": steps}, approve=True)
     assert not made["is_error"], made
     live.user("select", track="Mix", clip=0)
@@ -46,7 +46,7 @@ def test_a_clip_is_separated_and_its_stems_go_on_new_tracks(window, live, provid
     placing = [
         each
         for name, ref in tracks.items()
-        for each in (step("add_track", name=name, type="audio"), step("add_clip", f"{name}/@5", file=ref))
+        for each in (step("add_track", name=name, kind="audio"), step("add_clip", f"{name}/@5", file=ref))
     ]
     provider.script(Reply(calls=[Call("separate_stems", {"stems": ["vocals", "drums"]})]), plan(*placing))
     window.ask("Separate this clip into vocals and drums, then put them on new tracks")
@@ -65,7 +65,7 @@ def test_a_clip_is_separated_and_its_stems_go_on_new_tracks(window, live, provid
     window.expect_plan("Applied")
     window.expect_accessible()
     for name, stem in zip(tracks, ("vocals", "drums"), strict=True):
-        assert [(clip["start"], stem in clip["name"]) for clip in live.track(name)["clips"]] == [(16, True)]
+        assert [(clip["start"], stem in clip["name"]) for clip in live.track(name)["arrangement"]] == [(16, True)]
     assert (len(fake.orders), len(provider.requests)) == (1, 2)
 
 
@@ -76,9 +76,9 @@ def test_a_form_orders_with_no_model_and_unfinished_jobs_are_listed(window, live
     panel.get_by_role("combobox").first.select_option("generate_music (Studio)")
     window.field("Description").fill("Synthwave <i>")
     window.field("Instrumental").check()
-    window.button("Run tool").click()
+    window.button("Run").click()
     expect(panel).to_contain_text("Outcome unknown")
-    window.button("Run tool").click()
+    window.button("Run").click()
     expect(panel).to_contain_text("Studio · Working")
 
     window.open_tab("Artifacts")

@@ -2,32 +2,28 @@
 
 from ...extensions.connections import Connection
 from ...extensions.services import Services
-from ...host.tasks import Future
 from ...models.messages import Json
-from ...workshop import Refusal, Workshop
+from ...workshop import Refusal
+from ..conversation import Conversation
+from ..permits import Permit, Permits
 from ..toolbox import Caller
 
 
-class Consents:
-    def __init__(self, shop: Workshop) -> None:
-        self._shop = shop
-        self._open: dict[str, tuple[Connection, Future[bool]]] = {}
+async def ask(caller: Caller, connection: Connection, title: str, question: Json) -> bool:
+    wanted = caller.conversation.part(Permits).wanted
+    permit = wanted[caller.item] = Permit(title, connection.id)
+    caller.report(consent={"service": connection.name, **question})
+    caller.shop.announce(f"Live Smith is waiting for your approval to use {connection.name}.")
+    try:
+        return await permit.answer
+    finally:
+        del wanted[caller.item]
+        caller.report(consent=None)
 
-    async def ask(self, caller: Caller, connection: Connection, question: Json) -> bool:
-        answer: Future[bool] = Future()
-        self._open[caller.item] = connection, answer
-        caller.report(consent={"service": connection.name, **question})
-        self._shop.announce(f"Live Smith is waiting for your approval to use {connection.name}.")
-        try:
-            return await answer
-        finally:
-            del self._open[caller.item]
-            caller.report(consent=None)
 
-    async def answer(self, item: str, agreed: bool, always: bool) -> None:
-        if item not in self._open:
-            raise Refusal("That request is no longer waiting for approval.")
-        connection, answer = self._open[item]
-        if agreed and always:
-            await self._shop.part(Services).connections.save({"id": connection.id, "allowed": True})
-        answer.resolve(agreed)
+async def answer(conversation: Conversation, item: str, agreed: bool, always: bool) -> None:
+    if (permit := conversation.part(Permits).wanted.get(item)) is None:
+        raise Refusal("That request is no longer waiting for approval.")
+    if agreed and always:
+        await conversation.shop.part(Services).connections.save({"id": permit.subject, "allowed": True})
+    permit.answer.resolve(agreed)

@@ -15,7 +15,7 @@ from ..artifacts import Artifacts
 from ..materials import is_ref
 from ..sounds import Sound, sound, write_wav
 from ..toolbox import Answer, Caller
-from .consent import Consents
+from . import consent
 from .engine import Engine
 from .job import RESUMABLE, Job, Stage
 
@@ -70,7 +70,7 @@ class Ordering:
             if not caller.by_user and (doubt or not connection.allowed):
                 question = {"order": order.wishes, "sound": job.sound, "seconds": seconds, "doubt": doubt}
                 question["songs"] = order.count or ADAPTERS[connection.provider].songs
-                if not await shop.part(Consents).ask(caller, connection, question):
+                if not await consent.ask(caller, connection, self.activity, question):
                     return DECLINED
             if replace(caller.services.connections.working(connection.id), allowed=connection.allowed) != connection:
                 raise ServiceError(f"{connection.name} was changed meanwhile, so nothing was sent. Ask again.")
@@ -161,6 +161,6 @@ def _placing(audio: Sound | None) -> str:
     clip = audio and audio.clip
     if not (audio and clip and audio.grid):
         return ""
-    beats = audio.grid[-1][1] - audio.grid[0][1]
+    seconds, beats = (last - first for first, last in zip(audio.grid[0], audio.grid[-1], strict=True))
     start = f" from bar {bar(clip.root, audio.grid[0][1])}" if clip.collection == "arrangement" else ""
-    return f"Their source plays for {beats:g} beats{start}. They have none of its warping, gain or effects."
+    return f"Their source plays {seconds:.1f} s as {beats:.4g} beats{start}. They have none of its warping or effects."

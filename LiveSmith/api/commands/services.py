@@ -1,6 +1,6 @@
 """Connections to outside services, and their jobs."""
 
-from ...agent.jobs.consent import Consents
+from ...agent.jobs import consent
 from ...agent.jobs.engine import Engine
 from ...agent.jobs.job import Stage
 from ...extensions.audio.adapters import ADAPTERS
@@ -8,7 +8,7 @@ from ...extensions.connections import ServiceError
 from ...extensions.services import Services
 from ...models.messages import Json
 from ...workshop import Workshop
-from ..command import command, need, state
+from ..command import command, need, shown, state
 
 
 @command("service/list")
@@ -42,9 +42,9 @@ async def check(shop: Workshop, body: Json) -> Json:
 
 
 @command("service/consent")
-async def consent(shop: Workshop, body: Json) -> None:
+async def answer(shop: Workshop, body: Json) -> None:
     answers = need(body, "agreed", bool), need(body, "always", bool, False)
-    await shop.part(Consents).answer(need(body, "item", str), *answers)
+    await consent.answer(shown(shop, body), need(body, "item", str), *answers)
 
 
 @state("jobs")

@@ -43,7 +43,7 @@ _BY_STATUS = {
 }
 # Services answer 400, 401 or 429 to all three, so only the words tell them apart.
 _BY_WORDS = {
-    Cause.MODERATION: r"bad_prompt|moderat|sensitive|safety|prohibited|content.polic|copyright|artist.name",
+    Cause.MODERATION: r"bad_prompt|moderat|sensitive.[wc]|safety|prohibited|content.polic|copyright|artist.name",
     Cause.QUOTA: r"quota|credits?\b|balance|insufficient.(funds|minutes)|not.enough.minutes|minutes.left",
     Cause.KEY: r"invalid.(api.|license.)?key|(api|license).key.(is.)?(not.valid|invalid|expired)",
 }

@@ -4,7 +4,7 @@ import { clock } from "../attachments/player.js";
 import { Attempt } from "../controls.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { command } from "../live.js";
+import { commandHere } from "../live.js";
 import { words } from "../strings.js";
 
 /**
@@ -34,7 +34,7 @@ export default function consent({ service, order, sound, seconds, songs, doubt }
   const attempt = new Attempt();
   /** @type {(kind: string, label: string, agreed: boolean, always?: boolean) => HTMLElement} */
   const answer = (kind, label, agreed, always = false) =>
-    attempt.button(kind, () => command("service/consent", { item: item.id, agreed, always }), label);
+    attempt.button(kind, () => commandHere("service/consent", { item: item.id, agreed, always }), label);
   const facts = Object.entries({ ...(sound && { sound: `${sound} · ${clock(seconds, 1)}` }), ...order });
   const stems = Array.isArray(order.stems) ? order.stems.length : 0;
   const title = sound ? say.upload(service) : say.spend(service);

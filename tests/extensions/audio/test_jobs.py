@@ -268,6 +268,7 @@ def order(prompt="dub"):
 def answer(studio, **verdict):
     studio.until(lambda: studio.items[-1].get("consent"))
     item = studio.items[-1]
+    assert [each["plan"] for each in studio.state()["waiting"]] == ["Generate music with Mureka"]
     studio.request("service/consent", item=item["id"], **verdict)
     studio.settle()
     return item["consent"]
@@ -283,7 +284,7 @@ def test_a_model_asks_first_in_every_mode_until_the_connection_is_allowed(studio
     studio.request("send", text="Make a song")
     assert answer(studio, agreed=False, always=True)["order"] == {"prompt": "dub", "model": "auto"}
     assert fake.requests == []
-    before, after = ({tool["function"]["name"] for tool in each["tools"]} for each in model.requests)
+    before, after = ({tool["function"]["name"] for tool in each["body"]["tools"]} for each in model.requests)
     assert after - before == {"generate_music"}
 
     studio.request("send", text="Go on")

@@ -112,6 +112,7 @@ def test_live_starts_again_from_every_state_that_a_job_leaves_on_the_disk(launch
             answered = bool(list(copy.glob("jobs/*")) or saved(copy))
             (copy / "server.json").unlink()
             with launch(data_dir=copy) as live:
+                live.state()
                 live.until(lambda copy=copy: {row["stage"] for row in rows(copy)} <= {"unknown"}, 60)
             assert saved(copy) == (sorted(files) if answered else [])
             assert not rows(copy) if answered else rows(copy) or not ordered
