@@ -129,7 +129,7 @@ class Files:
             for path in self._scratch.glob("*"):
                 with suppress(OSError):
                     if path.stat().st_mtime < time.time() - SCRATCH_LIFE:
-                        path.unlink()
+                        (shutil.rmtree if path.is_dir() else os.unlink)(path)
 
         await self._work(sweep)
 

@@ -24,7 +24,7 @@ export function keepDraft(root, key) {
       // The browser's store is full. The text is still in the form.
     }
   });
-  const shape = root.textContent;
+  const shape = [...root.querySelectorAll("label, legend")].map((label) => label.textContent).join("\n");
   const draft = JSON.parse(sessionStorage.getItem(key) ?? "null");
   if (draft?.shape !== shape) return false;
   listsOf(root).forEach((list, index) => {

@@ -3,6 +3,8 @@
 from contextlib import suppress
 
 from ...agent.desk import Desk
+from ...agent.outside.shelf import Shelf
+from ...agent.plugins.choosing import with_files
 from ...agent.toolbox import Caller
 from ...extensions.mcp.hub import Hub
 from ...models.messages import Json
@@ -19,8 +21,9 @@ def forms(shop: Workshop, body: Json) -> Json:
 
 
 @command("tool/form")
-def form(shop: Workshop, body: Json) -> Json:
-    return outside_form(shop, need(body, "tool", str))
+async def form(shop: Workshop, body: Json) -> Json:
+    name = need(body, "tool", str)
+    return outside_form(shop, name) | {"schema": await with_files(shown(shop, body), shop.part(Shelf).tools[name].tool)}
 
 
 @command("call")

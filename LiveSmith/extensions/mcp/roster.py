@@ -112,8 +112,8 @@ class Roster:
         target = offer.target if offer else _target(fields)
         if target.url:
             check_url(target.url)
-        values = _values(fields.get("values") or {}, bool(target.url))
-        sign_in = _sign_in(fields.get("sign_in")) if target.url else None
+        values = checked_values(fields.get("values") or {}, bool(target.url))
+        sign_in = checked_sign_in(fields.get("sign_in")) if target.url else None
         if sign_in and "authorization" in map(str.lower, (*values, *(offer.values if offer else ()))):
             raise McpError("OAuth sets the Authorization header itself. Remove that header, or choose manual headers.")
         patience, grants = fields.get("patience", PATIENCE), fields.get("grants", [])
@@ -162,7 +162,7 @@ def _target(fields: Json) -> Target:
     return Target(command=(program, *words[1:]), cwd=cwd)
 
 
-def _values(given: Any, headers: bool) -> dict[str, str]:
+def checked_values(given: Any, headers: bool) -> dict[str, str]:
     """No message quotes a name that failed, since a key may have been pasted there."""
     if not isinstance(given, Mapping) or len(given) > MOST_VALUES:
         raise McpError(f"There can be {MOST_VALUES} headers or variables, each with a name and a value.")
@@ -179,7 +179,7 @@ def _values(given: Any, headers: bool) -> dict[str, str]:
     return values
 
 
-def _sign_in(given: object) -> SignIn | None:
+def checked_sign_in(given: object) -> SignIn | None:
     if not isinstance(given, Mapping):
         return None
     client_id, port = str(given.get("client_id") or "").strip(), given.get("port") or 0

@@ -55,7 +55,8 @@ export default function toolsPanel({ signal, detail }) {
     const source = all.servers.find(({ tools }) => tools.some((tool) => tool.name === name));
     /** @type {Form} */
     const form =
-      [...all.tools, ...all.actions].find((each) => each.name === name) ?? (await command("tool/form", { tool: name }));
+      [...all.tools, ...all.actions].find((each) => each.name === name) ??
+      (await commandHere("tool/form", { tool: name }));
     const key = `${DRAFTS}${conversation}:${source?.binding}:${name}`;
     if (name !== chooser.value || shown === key + JSON.stringify(form)) return;
     shown = key + JSON.stringify(form);
@@ -120,6 +121,8 @@ export default function toolsPanel({ signal, detail }) {
 
   on("change", follow, signal);
   whenServersChange(list, signal);
+  // A tool that takes files offers the conversation's own.
+  on("news", ({ topic }) => topic === "artifacts" && formOf && choose().catch(() => {}), signal);
   follow();
   attempt.run(list, run);
   const form = h(

@@ -1,0 +1,1 @@
+"""Plugins: installed packages of Skills and MCP servers."""
