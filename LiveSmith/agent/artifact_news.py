@@ -6,12 +6,12 @@ from functools import partial
 from ..edits.midi_files import stored_midi
 from ..host.crunch import crunch
 from ..host.tasks import breathe
-from ..models.messages import ToolResults, UserMessage
+from ..models.messages import Json, ToolResults, UserMessage
 from ..music.smf import describe_midi
 from ..store.works import Version
 from .artifacts import Artifacts
 from .conversation import Conversation
-from .outgoing import Outgoing, enclosure
+from .outgoing import Outgoing, enclosure, on_withdrawal
 
 MOST_NEWS = 12
 _EXACT = re.compile(r"\ba[0-9]+\.[vs][0-9]+\b")
@@ -32,6 +32,13 @@ async def add_artifacts(conversation: Conversation, outgoing: Outgoing) -> None:
         outgoing.before.append(_block("source", await _about(conversation, source)))
         outgoing.shown |= {"source": source.ref, "artifacts": [source.card | {"is_source": True}]}
         outgoing.when_taken.append(partial(artifacts.choose, ""))
+
+
+@on_withdrawal
+async def return_source(conversation: Conversation, shown: Json) -> None:
+    artifacts = conversation.part(Artifacts)
+    if shown.get("source") and (await artifacts.catalogue()).saved and not artifacts.chosen:
+        await artifacts.choose(shown["source"])
 
 
 def _block(tag: str, text: str) -> str:

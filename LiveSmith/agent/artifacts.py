@@ -31,8 +31,9 @@ class Artifacts:
 
         It is no parent for a tool that the user runs by hand.
         """
-        items = reversed(self._conversation.record.items.values())
-        asked = next((item for item in items if item["kind"] == "user" and not item.get("steered")), {})
+        said = (item for item in reversed(self._conversation.record.items.values()) if item["kind"] == "user")
+        # A queued message that the user turned into a steering one brings its source along.
+        asked = next((item for item in said if "source" in item or not item.get("steered")), {})
         return str(asked.get("source", ""))
 
     @property

@@ -26,8 +26,8 @@ def new_id() -> str:
     return os.urandom(8).hex()
 
 
-def _title(text: str) -> str:
-    return " ".join(text.split())[:60]
+def _title(asked: Json) -> str:
+    return (" ".join(asked["text"].split()) or ", ".join(file["name"] for file in asked.get("files", ())))[:60]
 
 
 class Conversation:
@@ -151,8 +151,8 @@ class Conversation:
         self._unsure, index = item["id"], len(self.messages)
         record.put_item(item)
         self.append(message)
-        if not title or (not index and any(title == _title(old["text"]) for old in in_place_of)):
-            record.heading = replace(record.heading, title=_title(text))
+        if not title or (not index and any(title == _title(old) for old in in_place_of)):
+            record.heading = replace(record.heading, title=_title(item))
         try:
             await self.save()
         except BaseException:

@@ -7,7 +7,8 @@ from enum import StrEnum, auto
 from ..models.messages import Json, Media
 from ..workshop import Refusal
 from .conversation import Conversation, new_id
-from .outgoing import Outgoing
+from .guidance import named_skills, without_named_skills
+from .outgoing import Outgoing, check_worded, withdraw
 
 MOST = 20
 
@@ -62,7 +63,7 @@ class FollowUps:
             except BaseException:
                 self._record.queue = self._sure
                 raise
-            await outgoing.taken()
+            await outgoing.taken(self._conversation)
         finally:
             self._unsure = ""
             self._announce()
@@ -82,13 +83,25 @@ class FollowUps:
         finally:
             self._announce()
 
-    def change(self, entry_id: str, **changes: str) -> None:
+    def change(self, entry_id: str, **changes: object) -> None:
         entry = self._find(entry_id)
         self._replace([each | changes if each is entry else each for each in self._record.queue])
 
-    def remove(self, entry_id: str) -> None:
+    async def reword(self, entry_id: str, text: str) -> None:
+        """Its files stay, and the new words say which Skills it names."""
+        entry, new = self._find(entry_id), Outgoing(text)
+        check_worded(text, entry["shown"])
+        await named_skills(self._conversation, new)
+        before = [block for block in entry["before"] if without_named_skills(block + "\n")]
+        shown = {name: value for name, value in entry["shown"].items() if name != "skills"}
+        self.change(entry_id, text=text, before=before + new.before, shown=shown | new.shown)
+        await self._conversation.save()
+
+    async def remove(self, entry_id: str) -> None:
         entry = self._find(entry_id)
         self._replace([each for each in self._record.queue if each is not entry])
+        await self._conversation.save()
+        await withdraw(self._conversation, entry["shown"])
 
     def pause(self) -> None:
         if self._record.queue:

@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
 from ..models.messages import Json, Media, UserMessage
+from ..store.disk import StoreError
+from ..workshop import Refusal
 from .conversation import Conversation
 
 
@@ -23,13 +25,19 @@ class Outgoing:
     def message(self, about_the_set: str) -> UserMessage:
         return UserMessage(about_the_set + "\n".join([*self.before, self.text]), tuple(self.media))
 
-    async def taken(self) -> None:
+    async def taken(self, conversation: Conversation) -> None:
+        """The message is sent by now, so a failure must not read as if it were not."""
         for consume in self.when_taken:
-            await consume()
+            try:
+                await consume()
+            except StoreError as error:
+                conversation.shop.notice(str(error))
 
 
 Enclosure = Callable[[Conversation, Outgoing], Awaitable[None]]
 _ENCLOSURES: list[Enclosure] = []
+Return = Callable[[Conversation, Json], Awaitable[None]]
+_RETURNS: list[Return] = []
 
 
 def enclosure(add: Enclosure) -> Enclosure:
@@ -41,4 +49,21 @@ def enclosure(add: Enclosure) -> Enclosure:
 async def enclose(conversation: Conversation, outgoing: Outgoing) -> Outgoing:
     for add in _ENCLOSURES:
         await add(conversation, outgoing)
+    check_worded(outgoing.text, outgoing.shown)
     return outgoing
+
+
+def check_worded(text: str, shown: Json) -> None:
+    if not (text.strip() or shown.get("files")):
+        raise Refusal("Write a message, or attach a file.")
+
+
+def on_withdrawal(give_back: Return) -> Return:
+    """Register what undoes an enclosure when a waiting message is removed. It is given the message's `shown`."""
+    _RETURNS.append(give_back)
+    return give_back
+
+
+async def withdraw(conversation: Conversation, shown: Json) -> None:
+    for give_back in _RETURNS:
+        await give_back(conversation, shown)

@@ -26,9 +26,9 @@ Opening = Callable[[str], Awaitable[None]]
 
 
 def check_text(text: str) -> str:
-    if not text.strip() or len(text) > LONGEST_MESSAGE:
-        raise Refusal(f"A message has from 1 to {LONGEST_MESSAGE:,} characters.")
-    return text
+    if len(text) > LONGEST_MESSAGE:
+        raise Refusal(f"A message has at most {LONGEST_MESSAGE:,} characters.")
+    return text if text.strip() else ""
 
 
 class Requests:
@@ -46,7 +46,7 @@ class Requests:
 
     async def send(self, text: str, turn: Turn, replaces: str = "") -> None:
         """Returns once the message is on disk. `replaces` is the notice of a failed request that this one corrects."""
-        check_text(text)
+        text = check_text(text)
         self._profile()
         # One at a time, or two windows could each enclose the same attachments.
         while self._submitting:
@@ -108,7 +108,7 @@ class Requests:
                 await resend(conversation, outgoing, update)
             else:
                 await conversation.accept(text, outgoing.message(update), outgoing.shown)
-            await outgoing.taken()
+            await outgoing.taken(conversation)
 
         return begin
 

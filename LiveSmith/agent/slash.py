@@ -6,6 +6,7 @@ from ..host.tasks import Cancelled
 from ..models.messages import ModelError
 from ..store.disk import StoreError
 from ..workshop import Refusal
+from .attachments import Attachments
 from .compaction import compact
 from .conversation import Conversation
 from .desk import Desk
@@ -29,7 +30,7 @@ async def submit(conversation: Conversation, text: str, replaces: str = "") -> N
         if not conversation.messages:
             raise Refusal("There is nothing to compact yet.")
         requests.occupy(_compact(conversation, rest))
-    elif not rest:
+    elif match and not rest and not await conversation.part(Attachments).pending():
         raise Refusal(f"Write your message after /{name}.")
     else:
         await requests.send(rest, Turn(name), replaces)

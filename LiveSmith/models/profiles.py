@@ -116,6 +116,17 @@ class Profiles:
         await self._change(profile_id, first)
         return profile_id
 
+    async def vouch(self, profile_id: str, model: str, kind: str) -> None:
+        """Say that a model takes a kind of input. Which Profile is in use does not change."""
+        saved, place = self.named(profile_id), list(self.saved).index(profile_id)
+        if all(each.model != model for each in saved.models):
+            raise invalid("That Profile no longer has this model.")
+        models = tuple(
+            replace(each, inputs={**each.inputs, kind: True}) if each.model == model else each for each in saved.models
+        )
+        stored = SavedProfile(models[saved.models.index(saved.default)], models).dump()
+        await self._change(profile_id, lambda others: [*others[:place], stored, *others[place:]])
+
     async def delete(self, profile_id: str) -> None:
         await self._change(profile_id, lambda others: others)
 

@@ -1,20 +1,29 @@
-"""Lists and searches the saved conversations, on a worker, without opening them."""
+"""Lists and searches the saved conversations without opening them.
+
+A worker gets a quarter of the time that a task does, so it only reads, and a task makes sense of the bytes.
+"""
 
 import json
 import os
+import re
 import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..host.tasks import breathe
 from ..host.workers import Job
 from .conversations import DAMAGE, read_heading
 from .disk import Disk, StoreError
 from .files import FOLDER
-from .record import COMMIT, Heading
+from .record import COMMIT, Heading, Json
 
-TAIL = 4096
+TAIL = 2048
+PIECE = 96 * 1024
 LEAD, EXCERPT = 24, 140
-_SAID = (b'"kind": "user"', b'"kind": "assistant"')
+_SAID = re.compile(rb'\n(\{"id": "[^"\n]*", "kind": "(?:user|assistant)"[^\n]*)')
+_COMMIT = b"\n" + COMMIT.encode()
 
 
 @dataclass(frozen=True)
@@ -29,60 +38,111 @@ class Listed:
     excerpt: str = ""
 
 
+@dataclass(frozen=True)
+class _Glance:
+    name: str
+    stamp: tuple[int, float] = (0, 0)
+    """The file's size and time."""
+    first: bytes = b""
+    commit: bytes = b""
+    """The last whole one."""
+    has_files: bool = False
+    unreadable: str = ""
+
+
 class History:
     def __init__(self, disk: Disk) -> None:
-        self._disk = disk
-        self._known: dict[Path, tuple[tuple[int, int], Listed]] = {}
+        self._disk, self._folder = disk, disk.folder / FOLDER
+        self._known: dict[str, tuple[tuple[int, float], Listed]] = {}
 
-    async def list(self, query: str = "") -> list[Listed]:
+    async def list(self, query: str = "") -> Sequence[Listed]:
         """Newest first. With a query, those that have all of its words in the title or in one message."""
-        words = _folded(query).split()
+        known, now = self._known, {}
 
-        def read(job: Job[list[Listed]]) -> None:
-            found = []
-            for path in (self._disk.folder / FOLDER).glob("[!.]*.jsonl"):
-                try:
-                    listed = self._listed(path)
-                    if hit := _search(listed, path, words, job) if words else listed:
-                        found.append(hit)
-                except FileNotFoundError:
-                    continue
-                except OSError as error:
-                    trouble = f"Could not read {path.name}: {error.strerror}."
-                    found.append(Listed(Heading(path.stem, path.name), trouble=trouble))
-                job.park()
-            job.emit(sorted(found, key=lambda each: -each.heading.updated))
+        def read(job: Job[_Glance]) -> None:
+            for glance in _glances(self._folder, known):
+                job.emit(glance)
 
         with self._disk.workers.start(read, "disk") as job:
-            return await anext(job)
+            async for glance in job:
+                stamp, listed = known.get(glance.name, (None, None))
+                if not listed or stamp != glance.stamp or glance.unreadable:
+                    listed = _summary(glance, self._folder / glance.name)
+                now[glance.name] = glance.stamp, listed
+                await breathe()
+        self._known = now
+        found = {name: listed for name, (_, listed) in now.items()}
+        if words := _folded(query).split():
+            found = await self._search(found, words)
+        return sorted(found.values(), key=lambda each: -each.heading.updated)
 
-    def _listed(self, path: Path) -> Listed:
-        status = path.stat()
-        stamp = status.st_size, status.st_mtime_ns
-        if path not in self._known or self._known[path][0] != stamp:
-            self._known[path] = stamp, _summary(path)
-        return self._known[path][1]
+    async def _search(self, every: dict[str, Listed], words: Sequence[str]) -> dict[str, Listed]:
+        found = {name: each for name, each in every.items() if _has(each.heading.title, words)}
+        names = [name for name in every if name not in found]
+
+        def read(job: Job[tuple[str, Sequence[bytes]]]) -> None:
+            for name in names:
+                # The list says so if it cannot be read.
+                with suppress(OSError), (self._folder / name).open("rb") as file:
+                    while piece := file.read(PIECE):
+                        job.emit((name, _SAID.findall(b"\n" + piece + file.readline())))
+
+        with self._disk.workers.start(read, "disk") as job:
+            async for name, lines in job:
+                if hit := _latest_with(words, lines):
+                    found[name] = replace(every[name], item=hit[0], excerpt=hit[1])
+                await breathe()
+        return found
 
 
-def _summary(path: Path) -> Listed:
-    heading = Heading(path.stem, path.name, path.stat().st_mtime)
+def _glances(folder: Path, known: dict[str, tuple[tuple[int, float], Listed]]) -> Iterator[_Glance]:
+    """Blocks. A file that is as it was known is not opened."""
     try:
-        with path.open("rb") as file:
-            first = json.loads(file.readline())
-            heading = read_heading(first, path)
-            if first["format"] == 1:
-                return Listed(heading)
-            size, reach, commits = file.seek(0, os.SEEK_END), TAIL, list[bytes]()
-            while not commits and reach < 16 * (size + TAIL):
-                file.seek(max(0, size - reach))
-                commits = [line for line in file.read().split(b"\n")[1:-1] if line.startswith(COMMIT.encode())]
-                reach *= 16
-        last = json.loads(commits[-1])
+        with os.scandir(folder) as found:
+            entries = {entry.name: entry for entry in found}
+    except OSError:
+        return
+    for name, entry in entries.items():
+        if name.startswith(".") or not name.endswith(".jsonl"):
+            continue
+        try:
+            status = entry.stat()
+            stamp = status.st_size, status.st_mtime
+            ends = (b"", b"") if name in known and known[name][0] == stamp else _ends(entry.path, status.st_size)
+            yield _Glance(name, stamp, *ends, name.removesuffix(".jsonl") in entries)
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            yield _Glance(name, unreadable=f"Could not read {name}: {error.strerror}.")
+
+
+def _ends(path: str, size: int) -> tuple[bytes, bytes]:
+    with open(path, "rb", buffering=TAIL) as file:  # noqa: PTH123 (making a Path costs as much as the reading)
+        first, reach = file.readline(), TAIL
+        while reach < 16 * (size + TAIL):
+            file.seek(max(0, size - reach))
+            lines = file.read().rpartition(b"\n")[0]
+            if (start := lines.rfind(_COMMIT)) >= 0:
+                return first, lines[start + 1 :].partition(b"\n")[0]
+            reach *= 16
+    return first, b""
+
+
+def _summary(glance: _Glance, path: Path) -> Listed:
+    heading = Heading(path.stem, path.name, glance.stamp[1])
+    if glance.unreadable:
+        return Listed(heading, trouble=glance.unreadable)
+    try:
+        first = json.loads(glance.first)
+        heading = read_heading(first, path)
+        if first["format"] == 1:
+            return Listed(heading)
+        last = json.loads(glance.commit)
         heading = read_heading(last["heading"], path)
-        return Listed(heading, not (last["items"] or heading.title or heading.brief or path.with_suffix("").exists()))
+        return Listed(heading, not (last["items"] or heading.title or heading.brief or glance.has_files))
     except StoreError as error:
         return Listed(heading, trouble=str(error))
-    except (*DAMAGE, IndexError):
+    except DAMAGE:
         return Listed(heading, trouble=f"{path.name} is damaged, and is left as it is.")
 
 
@@ -90,22 +150,21 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def _search(listed: Listed, path: Path, words: list[str], job: Job[list[Listed]]) -> Listed | None:
-    if all(word in _folded(listed.heading.title) for word in words):
-        return listed
-    found = None
-    with path.open("rb") as file:
-        for line in file:
-            job.park()
-            if not any(kind in line[:80] for kind in _SAID):
-                continue
-            try:
-                item = json.loads(line)
+def _has(text: str, words: Sequence[str]) -> bool:
+    return all(map(_folded(text).__contains__, words))
+
+
+def _latest_with(words: Sequence[str], lines: Sequence[bytes]) -> tuple[str, str] | None:
+    """The id of that message, and an excerpt."""
+    with suppress(*DAMAGE):
+        # Most pieces have no such message, and one decoding of them all says so sooner.
+        if not _has("\n".join(item["text"] for item in json.loads(b"[%b]" % b",".join(lines))), words):
+            return None
+    for line in reversed(lines):
+        with suppress(*DAMAGE):
+            item: Json = json.loads(line)
+            if _has(item["text"], words):
                 text = " ".join(item["text"].split())
-            except DAMAGE:
-                continue
-            folded = _folded(text)
-            if all(word in folded for word in words):
-                start = max(0, min(folded.index(words[0]), len(text)) - LEAD)
-                found = replace(listed, item=item["id"], excerpt="…" * bool(start) + text[start : start + EXCERPT])
-    return found
+                start = max(0, min(_folded(text).find(words[0]), len(text)) - LEAD)
+                return item["id"], "…" * bool(start) + text[start : start + EXCERPT]
+    return None

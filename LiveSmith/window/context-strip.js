@@ -51,9 +51,10 @@ export class ContextStrip extends HTMLElement {
           "span",
           { class: "facts" },
           detail && h("span", { class: "detail", title: detail }, detail),
+          pin?.gone && h("span", { class: "link" }, say.pinAgain),
           h(
             "span",
-            { class: "transport" },
+            { class: "transport", hidden: Boolean(pin?.gone) },
             context.playing && icon("play", say.playing),
             `${say.tempo(context.tempo)} · ${context.meter}`,
           ),

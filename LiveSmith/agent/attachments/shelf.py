@@ -1,6 +1,6 @@
 """A conversation's attachments, and which of them go with the next message."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from ...documents.formats import Kind
@@ -75,10 +75,12 @@ class Attachments:
         return (await self._within_reach()).get(attachment_id)
 
     async def _within_reach(self) -> _Shelf:
-        """A model gets only what it was sent: not the next draft's files, nor the song that an excerpt is from."""
+        """A model gets only what it was sent: no draft's or waiting message's files, nor an excerpt's whole song."""
         shelf, request = await self._read(), self._conversation.request
         if request and not request.done:
-            shelf.files = {key: each for key, each in shelf.files.items() if each.sent}
+            items = self._conversation.record.items.values() if shelf.files else ()
+            told = {file["id"] for item in items if item["kind"] == "user" for file in item.get("files", ())}
+            shelf.files = {key: each for key, each in shelf.files.items() if key in told}
         return shelf
 
     async def for_user(self, attachment_id: str) -> Attachment:
@@ -127,6 +129,25 @@ class Attachments:
             }
 
         await self._change(mark)
+
+    async def take_back(self, ids: Sequence[str]) -> None:
+        """Files of a message that was never sent return to the tray, as far as it has room, and the rest go."""
+
+        def take_back(shelf: _Shelf) -> None:
+            for each in [shelf.files[key] for key in ids if key in shelf.files and key not in shelf.pending]:
+                shelf.files[each.id] = replace(each, sent=False)
+                try:
+                    check_room(shelf.waiting(), each.kind, each.file.size)
+                except Refusal:
+                    left.append(each.name)
+                    continue
+                if not any(other.file == each.file and other.name == each.name for other in shelf.waiting()):
+                    shelf.pending.append(each.id)
+
+        left: list[str] = []
+        await self._change(take_back)
+        if left:
+            self._shop.notice(f"The tray had no room for these files of the removed message: {', '.join(left)}")
 
     async def add(self, new: Attachment, instead_of: str = "") -> Attachment:
         """`new` is as `study` gives it."""

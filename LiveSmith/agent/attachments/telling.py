@@ -11,12 +11,12 @@ from ...host.tasks import breathe
 from ...liveset.names import fold
 from ...liveset.nodes import Node
 from ...models.media import INLINE_BUDGET
-from ...models.messages import Media
+from ...models.messages import Json, Media
 from ...models.profile import Profile
 from ...music.smf import describe_midi
 from ...workshop import Refusal
 from ..conversation import Conversation
-from ..outgoing import Outgoing, enclosure
+from ..outgoing import Outgoing, enclosure, on_withdrawal
 from .attachment import MB, Attachment
 from .shelf import Attachments
 
@@ -46,6 +46,12 @@ async def enclose_files(conversation: Conversation, outgoing: Outgoing) -> None:
     outgoing.media += [Media(MEDIA_TYPES[each.format], each.name, each.file.path, each.file.size) for each in carried]
     outgoing.shown["files"] = [each.card for each in pending]
     outgoing.when_taken.append(lambda: shelf.mark_sent([each.id for each in pending]))
+
+
+@on_withdrawal
+async def return_files(conversation: Conversation, shown: Json) -> None:
+    if files := shown.get("files"):
+        await conversation.part(Attachments).take_back([each["id"] for each in files])
 
 
 def _is_carried(attachment: Attachment, profile: Profile) -> bool:

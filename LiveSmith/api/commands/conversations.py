@@ -35,16 +35,12 @@ async def hasten(shop: Workshop, body: Json) -> None:
 
 @command("queue/edit")
 async def reword(shop: Workshop, body: Json) -> None:
-    conversation = shown(shop, body)
-    conversation.part(FollowUps).change(need(body, "id", str), text=check_text(need(body, "text", str)))
-    await conversation.save()
+    await shown(shop, body).part(FollowUps).reword(need(body, "id", str), check_text(need(body, "text", str)))
 
 
 @command("queue/remove")
 async def withdraw(shop: Workshop, body: Json) -> None:
-    conversation = shown(shop, body)
-    conversation.part(FollowUps).remove(need(body, "id", str))
-    await conversation.save()
+    await shown(shop, body).part(FollowUps).remove(need(body, "id", str))
 
 
 @command("plan/apply")

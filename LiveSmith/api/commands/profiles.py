@@ -32,6 +32,7 @@ def summary(shop: Workshop) -> Json | None:
     return {name: getattr(profile, name) for name in (*_SUMMARY_FIELDS, "context_window", "compact_at")} | {
         "has_key": bool(profile.api_key),
         "accepts": {kind: profile.accepts(kind) for kind in FORMATS},
+        "may_hear": profile.support("audio") is Support.UNVERIFIED,
     }
 
 
@@ -161,6 +162,12 @@ async def choose(shop: Workshop, body: Json) -> None:
         raise invalid("That Profile no longer has this model or reasoning level.")
     shop.part(models_of).refused.clear()
     await _assign(shown(shop, body), choice)
+
+
+@command("model/hears")
+async def vouch(shop: Workshop, body: Json) -> None:
+    """The user's word that one model takes audio, as if given in its Profile."""
+    await shop.part(Profiles).vouch(need(body, "profile", str), need(body, "model", str), "audio")
 
 
 async def _follow_the_default(shop: Workshop) -> None:

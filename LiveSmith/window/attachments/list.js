@@ -5,6 +5,7 @@ import { h, setText } from "../dom.js";
 import { icon } from "../icons.js";
 import { words } from "../strings.js";
 import { card, caveat } from "./card.js";
+import { hearingLink, mayHear } from "./hearing.js";
 import { arriving, onPending, pending } from "./pending.js";
 
 const say = words.attachments;
@@ -35,9 +36,18 @@ export function pendingList(attempt, onFocusLost, signal) {
       const note = /** @type {Element} */ (element.querySelector(".caveat"));
       setText(note, text);
       note.classList.toggle("bad", bad);
+      element.querySelector(".hearing")?.toggleAttribute("hidden", !mayHear());
       cards.set(key, element);
     };
-    for (const file of pending.files) put(file.id + file.path, () => card(file, attempt, false), caveat(file));
+    for (const file of pending.files) {
+      const make = () => {
+        const element = card(file, attempt, false);
+        if (file.kind === "audio") element.querySelector(".links")?.append(hearingLink(attempt));
+        return element;
+      };
+      const unsure = file.kind === "audio" && mayHear();
+      put(file.id + file.path, make, unsure ? { text: say.unheard, bad: false } : caveat(file));
+    }
     for (const each of arriving()) {
       const text = each.share < 1 ? say.uploading(Math.floor(each.share * 100)) : say.reading;
       put(each, () => arrivalCard(each), { text, bad: false });

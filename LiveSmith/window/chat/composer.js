@@ -1,3 +1,4 @@
+import { arriving, onPending, pending } from "../attachments/pending.js";
 import { Attempt, confirmed, iconButton } from "../controls.js";
 import { assign, fill, h, setText } from "../dom.js";
 import { command, commandHere, live, on } from "../live.js";
@@ -72,6 +73,7 @@ export class Composer extends HTMLElement {
     });
     on("change", () => this.#draw());
     on("item", () => this.#drawButtons());
+    onPending(() => this.#drawButtons());
   }
 
   focus() {
@@ -119,6 +121,10 @@ export class Composer extends HTMLElement {
     if (live.state?.conversation.busy) this.#attempt.run(() => commandHere("stop"));
   }
 
+  get #sendable() {
+    return Boolean(this.#text.value.trim() || pending.files.length || arriving().length);
+  }
+
   /** The notice of the failed request that the draft corrects, for as long as nothing else has happened. */
   get #replaces() {
     const id = sessionStorage.getItem(REPLACES);
@@ -163,7 +169,7 @@ export class Composer extends HTMLElement {
 
   #submit() {
     const draft = this.#text.value;
-    if (!draft.trim()) return;
+    if (!this.#sendable) return;
     const [conversation, replaces] = [live.state?.conversation.id ?? "", this.#replaces];
     const work = async () => {
       const before = live.state?.items.at(-1);
@@ -196,8 +202,8 @@ export class Composer extends HTMLElement {
     if (!busy && document.activeElement === this.#stop) this.focus();
     this.#stop.hidden = !busy;
     assign(this.#send, {
-      hidden: busy && !written,
-      "aria-disabled": String(!written),
+      hidden: busy && !this.#sendable,
+      "aria-disabled": String(!this.#sendable),
       "aria-label": label,
       title: label,
     });

@@ -64,6 +64,7 @@ function user(drafting) {
   /** @param {UserItem} item */
   const update = (item) => {
     setText(text, item.text);
+    bubble.hidden = !item.text;
     if (item.steered && !bubble.nextSibling) element.append(h("p", { class: "hint steered" }, words.chat.steered));
   };
   return { element, update };

@@ -39,12 +39,14 @@ export function queue(attempt, refocus) {
 function row({ id, turn, text, files }, conversation, busy, attempt) {
   /** @param {string} name */
   const run = (name) => () => attempt.run(() => command(name, { conversation, id }));
+  const names = files?.map(({ name }) => name).join(", ") ?? "";
+  const said = text || names;
   return h(
     "li",
     { "data-turn": turn },
     h("span", { class: "turn" }, say.turns[turn]),
-    h("span", { class: "said", title: text.slice(0, 1000) }, text.slice(0, 200)),
-    files?.length ? icon("attach", files.map(({ name }) => name).join(", ")) : null,
+    h("span", { class: "said", title: said.slice(0, 1000) }, said.slice(0, 200)),
+    names && icon("attach", names),
     turn !== "steer" && iconButton("send", busy ? say.steer : say.send, run("queue/send")),
     iconButton("edit", say.edit, () => edit(conversation, id, text)),
     iconButton("close", say.remove, run("queue/remove")),

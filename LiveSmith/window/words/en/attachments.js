@@ -27,6 +27,12 @@ export default {
     cannot: { image: "This model cannot see images.", pdf: "This model cannot read PDFs." },
     heard: "The model will hear this.",
     notHeard: "This model cannot hear it, but can use it with tools.",
+    unheard: "Only tools will use it.",
+    letHear: "Let the model hear it…",
+    hearsQuestion: (/** @type {string} */ model) => `Does ${model} take audio?`,
+    hearsDetail:
+      "Its provider does not say. If it does, audio that you attach or ask it to hear is sent to the provider. To take this back, edit its Profile in Settings → Agent.",
+    hearsVerb: "Yes, send it audio",
     notHeardAsIs: "To let the model hear it, select an excerpt.",
     /** @param {string} name */
     play: (name) => `Play ${name}`,

@@ -15,10 +15,11 @@ export default {
     unpin: "Unpin",
     unpinNamed: (/** @type {string} */ name) => `Unpin “${name}”`,
     gone: "Unavailable",
+    pinAgain: "Pin again…",
     followsHint: "“This” means what you select in Live. Pin an object to keep the conversation on it.",
     pinnedHint: "“This” means it, whatever you select in Live. A pin does not limit what can be changed.",
     goneHint:
-      "It was deleted, or its Set was closed. Another of the same name is never taken for it, so select and pin it again.",
+      "It was deleted, or the Set was reopened. Another of the same name is never taken for it. Select it in Live and pin it again, or unpin to follow the selection.",
   },
 
   chat: {

@@ -13,9 +13,10 @@ export default {
     unpin: "取消固定",
     unpinNamed: (/** @type {string} */ name) => `取消固定“${name}”`,
     gone: "已不可用",
+    pinAgain: "重新固定…",
     followsHint: "“这个”指你在 Live 中选中的内容。固定一个对象后，对话就一直以它为准。",
     pinnedHint: "无论在 Live 中选中什么，“这个”都指它。可修改的范围不受影响。",
-    goneHint: "它已被删除，或工程已重新打开。同名的对象不会被当作它，请重新选择并固定。",
+    goneHint: "它已被删除，或工程已重新打开。同名的对象不会被当作它，请在 Live 中选中它并重新固定，或取消固定以跟随选择。",
   },
 
   chat: {
