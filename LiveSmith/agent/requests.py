@@ -186,6 +186,8 @@ class Requests:
                 await converse(caller, profile, narration, lambda: bool(self._follow_ups.next(Turn.STEER)))
                 if not self._follow_ups.next(Turn.STEER):
                     return True
+                # The new words and their files are for the model that the window shows now.
+                profile = self._profile()
                 await self._take_steering(profile)
         except Cancelled:
             conversation.notify("Stopped." if self._editor.ready else "Stopped, because the Set was closed.")

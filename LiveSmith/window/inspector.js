@@ -55,25 +55,23 @@ export const groupOf = (name) => GROUPS.find((group) => TABS[group].some((tab) =
  */
 export function inspector(tab, visit, back) {
   const say = words.inspector;
-  const groups = GROUPS.map((group) => {
-    if (TABS[group].includes(tab)) lastTab[group] = tab;
-    const tabs = TABS[group].map((name) =>
-      assign(
-        button("tab", () => go(name), say.tabs[name]),
-        { "aria-current": name === tab && "page" },
-      ),
-    );
-    return h("nav", { "aria-label": say.groups[group] }, h("span", { class: "hint" }, say.groups[group]), ...tabs);
-  });
+  const group = /** @type {Group} */ (groupOf(tab));
+  lastTab[group] = tab;
+  const tabs = TABS[group].map((name) =>
+    assign(
+      button("tab", () => go(name), say.tabs[name]),
+      { "aria-current": name === tab && "page" },
+    ),
+  );
   const sections = Object.entries(SECTIONS[tab]).map(([name, load]) =>
     tab === "extensions" ? fold(name, load, visit) : section(load, visit),
   );
-  const heading = h("h1", { class: "unseen", tabindex: -1 }, say.tabs[tab]);
+  const heading = h("h1", { tabindex: -1 }, say.groups[group], h("span", { class: "unseen" }, `: ${say.tabs[tab]}`));
   const column = h(
     "div",
     { class: "column inspector" },
-    h("div", { class: "tabs" }, back, ...groups),
-    heading,
+    h("div", { class: "page-title" }, back, heading),
+    h("nav", { class: "tabs", "aria-label": say.groups[group] }, ...tabs),
     ...sections,
   );
   const wanted = sections[Object.keys(SECTIONS[tab]).indexOf(visit.detail.section ?? "")];

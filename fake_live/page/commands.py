@@ -69,6 +69,10 @@ class Commands:
     def stop(self) -> None:
         self._live.song.stop_playing()
 
+    def save_as(self, path: str) -> None:
+        """Only the Set's path changes, of which Live tells no listener. Nothing is written."""
+        self._live.world.set.file_path = path
+
     def reopen(self, gap: float = SET_CHANGE_GAP) -> None:
         self._live.open_set(self._set_file, min(max(gap, 0), SET_CHANGE_GAP))
 

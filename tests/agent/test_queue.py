@@ -1,11 +1,12 @@
 import errno
 import json
 import os
+import tempfile
 
 import pytest
 
 import fake_live
-from tests.providers import PROTOCOLS, Call, Reply
+from tests.providers import PROTOCOLS, Call, Provider, Reply
 from tests.studio import plan, step
 
 SLOW = Reply("word " * 40, fault="stall")
@@ -187,3 +188,103 @@ def test_a_full_disk_refuses_a_follow_up_a_resend_and_a_title_and_changes_nothin
     chat.until(lambda: chat.items[-1].get("html"))
     refused("send", text="Later")
     assert ("Old words" in sent(model), "New words" in sent(model)) == (True, False)
+
+
+def attach(chat, folder, *names):
+    for name in names:
+        (folder / name).write_text(f"Words of {name}")
+        chat.attach(folder / name)
+
+
+def tray(chat):
+    return [each["name"] for each in chat.request("attachments/list")["pending"]]
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_files_alone_are_a_message_also_when_they_steer_and_a_failure_can_be_retried(studio, model, protocol, tmp_path):
+    studio.connect(model, protocol)
+    with pytest.raises(fake_live.ApiError, match="Write a message, or attach a file"):
+        studio.request("send", text=" ")
+    looking = Reply(SLOW.text, calls=[Call("look", {"at": "Bass"})], fault="stall")
+    model.script(looking, Reply(error="key"), "Both read.")
+    attach(studio, tmp_path, "verse.txt")
+    begin(studio, "")
+    attach(studio, tmp_path, "chorus.txt")
+    studio.request("send", text="/steer")
+    model.release()
+    studio.settle()
+    studio.request("retry")
+    studio.settle()
+    assert (studio.state()["conversation"]["title"], said(studio), tray(studio)) == ("verse.txt", ["", ""], [])
+    assert [sent(model).count(f"Words of {name}") for name in ("verse", "chorus")] == [1, 1]
+    assert studio.items[-1]["text"] == "Both read."
+
+
+def test_a_waiting_message_keeps_its_files_from_the_model_and_gives_all_back_when_removed(chat, model, tmp_path):
+    chat.request("call", tool="save_artifact", arguments={"notes": "1| C3/1"})
+    peek = [Call("look", {"at": "file f1"})]
+    waits = plan(step("set", "Bass", mute=True), reply="")
+    model.script(Reply(SLOW.text, calls=peek + waits.calls + peek, fault="stall"), "Nothing there.")
+    begin(chat)
+    chat.request("artifacts/choose", ref="a1")
+    attach(chat, tmp_path, "a.txt", "b.txt")
+    chat.request("send", text="Private")
+    model.release()
+    chat.until(lambda: chat.state()["waiting"])
+    attach(chat, tmp_path, "c.txt", "d.txt", "e.txt")
+    chat.request("queue/remove", id=chat.state()["queue"][0]["id"])
+    assert tray(chat) == ["c.txt", "d.txt", "e.txt", "a.txt"]
+    assert chat.state()["notices"][-1].endswith(": b.txt")
+    chat.approve()
+    chat.settle()
+    assert (sent(model).count("There is no attachment f1"), "Words of" in sent(model)) == (2, False)
+    assert not any(b"Words of b.txt" in path.read_bytes() for path in chat.data_dir.rglob("*.txt"))
+    model.script("Next.")
+    chat.chat("Now")
+    assert chat.items[-2]["source"] == "a1.v1"
+
+
+def test_a_waiting_message_goes_with_the_skills_of_its_last_words_and_steers_with_its_source(chat, model):
+    for pitch in "C3", "D3":
+        chat.request("call", tool="save_artifact", arguments={"notes": f"1| {pitch}/1"})
+    model.script(SLOW, Reply(calls=[Call("save_artifact", {"script": "transpose +2", "reply": "Saved."})]))
+    begin(chat)
+    chat.request("artifacts/choose", ref="a2")
+    chat.request("send", text="Use $variation")
+    entry = chat.state()["queue"][0]["id"]
+    chat.request("queue/edit", id=entry, text="Use $section-energy")
+    chat.request("queue/send", id=entry)
+    model.release()
+    chat.settle()
+    assert ("section-energy, chosen" in sent(model), "variation, chosen" in sent(model)) == (True, False)
+    assert chat.items[-2]["artifacts"][0]["ref"] == "a2.v2"
+
+
+def test_a_message_is_answered_although_the_disk_fills_right_after_it(chat, model, tmp_path, monkeypatch):
+    def full(**_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    model.script("Read.")
+    attach(chat, tmp_path, "verse.txt")
+    with monkeypatch.context() as patch:
+        patch.setattr(tempfile, "mkstemp", full)
+        assert chat.chat("Read this") == "Read."
+    assert "No space left" in chat.state()["notices"][-1]
+
+
+def test_steering_goes_to_the_provider_that_was_chosen_in_the_middle_of_a_tool_call(chat, model, tmp_path):
+    with Provider() as other:
+        for old, new in zip(PROTOCOLS, PROTOCOLS[1:] + PROTOCOLS[:1], strict=True):
+            chat.connect(model, old)
+            model.script(Reply(SLOW.text, "Hm.", [Call("look", {"at": "Bass"})], fault="stall"))
+            other.script(f"From {new}.")
+            begin(chat)
+            chat.connect(other, new)
+            attach(chat, tmp_path, f"{new}.txt")
+            chat.request("send", text="/steer Use this")
+            model.release()
+            chat.settle()
+            assert chat.items[-1]["text"] == f"From {new}."
+            assert (f"Words of {new}" in sent(model), f"Words of {new}" in sent(other)) == (False, True)
+            model.reset()
+        assert other.refusals == []

@@ -94,6 +94,7 @@ def history(folder):
     for number in range(500):
         write(folder, f"short-{number}", 100)
     with fake_live.launch(data_dir=folder) as live:
+        live.state()  # The first command also waits for the server to start.
         for label, query in (("list", ""), ("list again", ""), ("search", "bar 7 short-250")):
             took = timed(lambda query=query: live.request("conversation/list", query=query))
             print(f"500 conversations of 100 events: {label} {took:.0f} ms")

@@ -56,8 +56,11 @@ class Window:
     def open_tab(self, tab, fold=None):
         """One of the Inspector's, and on Extensions one of its folds. Returns the panel, or the fold."""
         panel = self.page.get_by_role("region", name="Inspector")
-        if not panel.is_visible():
-            self.button("Inspector").click()
+        opener = self.page.locator("header").get_by_role(
+            "button", name="Settings" if tab in ("Agent", "Extensions", "App") else "Inspector"
+        )
+        if opener.get_attribute("aria-pressed") != "true":
+            opener.click()
         panel.get_by_role("navigation").get_by_role("button", name=tab, exact=True).click()
         if fold:
             panel = panel.get_by_role("group", name=fold, exact=True)

@@ -153,7 +153,7 @@ async def sign_out(shop: Workshop, body: Json) -> None:
 
 @command("model/choose")
 async def choose(shop: Workshop, body: Json) -> None:
-    """For one conversation, from its next request on. With no level given, the model's own applies."""
+    """For one conversation, from its next message on. With no level given, the model's own applies."""
     choice = {
         name: need(body, name, str) for name in ("profile", "model", "effort") if name != "effort" or name in body
     }

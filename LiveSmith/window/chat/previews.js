@@ -100,7 +100,7 @@ function figure(name, span, height, labels, shapes, keys) {
   const ruler = svg("svg", { class: "ruler", "aria-hidden": "true" });
   const plot = svg("svg", { class: "plot", height, role: "img", "aria-label": name });
   const legend = h("figcaption", {}, ...keys.map(([kind, text]) => h("span", { class: kind }, text)));
-  const element = h("figure", {}, ruler, h("div", { class: "gutter" }, ...gutter), plot, legend);
+  const element = h("figure", { class: "plotted" }, ruler, h("div", { class: "gutter" }, ...gutter), plot, legend);
   undrawn.set(element, () => {
     const numbers = lines(span, numberedStep(span)).map((beat) =>
       svg("text", { x: across(span, beat), dx: 2, y: 9 }, String(Math.round(beat / span.bar) + 1)),

@@ -62,7 +62,7 @@ export class PianoRoll extends HTMLElement {
     this.#sheet = new Sheet(picture);
     const buttons = [this.#zoomOut, this.#zoomIn, this.#focus, this.#whole];
     const tools = h("div", { class: "roll-tools" }, this.#play, this.#playEarlier, this.#range, ...buttons);
-    fill(this, h("figure", {}, this.#gutter, this.#scroller, tools, this.#legend));
+    fill(this, h("figure", { class: "plotted" }, this.#gutter, this.#scroller, tools, this.#legend));
     assign(this.#scroller, { onscroll: () => this.#followScroller(), onkeydown: (event) => this.#key(event) });
     this.#scroller.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     this.#lay();

@@ -8,7 +8,7 @@ const say = words.context;
 /** @param {import("../navigation.js").Visit} visit */
 export default function pinPanel({ signal }) {
   const attempt = new Attempt();
-  const body = h("div", { class: "stack tight" });
+  const body = h("div", { class: "stack tight pins" });
   let drawn = "";
   const draw = () => {
     const { pin = null, choices = [] } = live.state?.context ?? {};

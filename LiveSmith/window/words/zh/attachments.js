@@ -26,7 +26,8 @@ export default {
     unheard: "仅供工具处理。",
     letHear: "让模型听…",
     hearsQuestion: (/** @type {string} */ model) => `${model} 支持音频输入吗？`,
-    hearsDetail: "服务商没有说明。如果支持，你附加的或让它听的音频会发送给服务商。可随时在“设置 → 助手”中编辑配置来撤回。",
+    hearsDetail:
+      "服务商没有说明。如果支持，你附加的或让它听的音频会发送给服务商。可随时在“设置 → 助手”中编辑配置来撤回。",
     hearsVerb: "支持，发送音频",
     notHeardAsIs: "若要让模型听到，请截取选段。",
     play: (name) => `播放 ${name}`,
