@@ -17,6 +17,7 @@ from .follow_ups import FollowUps, NoLongerWaiting, Turn
 from .loop import Stalled, converse
 from .narration import Narration
 from .outgoing import Outgoing, enclose
+from .permits import Permits
 from .resending import failure, resend
 from .toolbox import USER_ERRORS, Caller
 
@@ -120,7 +121,8 @@ class Requests:
             self._give_way()
 
     def _give_way(self) -> None:
-        """A plan that waits for approval was written before the user's new words."""
+        """What waits for approval was written before the user's new words."""
+        self._conversation.part(Permits).refuse_all()
         for item in self._plans:
             if decision := self._conversation.decisions.get(item):
                 decision.resolve(None)

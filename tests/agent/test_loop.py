@@ -159,7 +159,7 @@ def test_a_name_cannot_close_the_context_or_become_markup(chat, model):
 
 def test_a_message_needs_words_within_the_limit_and_a_model(chat):
     for text in (" ", "x" * 100_001):
-        with pytest.raises(fake_live.ApiError, match="from 1 to 100,000"):
+        with pytest.raises(fake_live.ApiError, match=r"at most 100,000|Write a message"):
             chat.request("send", text=text)
     chat.request("profile/delete")
     with pytest.raises(fake_live.ApiError, match="Connect a model"):
