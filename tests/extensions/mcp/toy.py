@@ -1,6 +1,6 @@
 """An MCP server with no SDK, which misbehaves on request: `toy.py stdio|http [TRAIT...]`.
 
-Traits: modern, mute (ignores what it does not know), touchy (exits unless greeted first), many, endless, oauth.
+Traits: modern, mute (ignores what it does not know), touchy (exits unless greeted first), many, endless, oauth, apps.
 Over HTTP it prints its port, and GET /log gives every request. It ends when its stdin closes.
 """
 
@@ -12,6 +12,7 @@ import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 TRAITS = set(sys.argv[2:])
@@ -38,6 +39,13 @@ tools += [{"name": name, "inputSchema": {"type": "object"}} for name in NAMES]
 tools += [{"name": "no schema"}, {"name": "for_app", "inputSchema": {}, "_meta": {"ui": {"visibility": ["app"]}}}]
 if "many" in TRAITS:
     tools += [{"name": f"synth_{n}", "description": f"Renders patch {n}.", "inputSchema": FORM} for n in range(300)]
+SITES = {"connectDomains": ["https://api.example.invalid", "http://127.0.0.1:*"], "resourceDomains": ["*"]}
+if "apps" in TRAITS:
+    tools += [
+        {"name": name, "title": name.title(), "inputSchema": FORM, "_meta": {"ui": {"resourceUri": f"ui://{name}"}}}
+        for name in ("pads", "online", "broken")
+    ]
+    tools += [{"name": "for_model", "inputSchema": {}, "_meta": {"ui": {"visibility": ["model"]}}}]
 heard, replies, log = [], {}, []
 site = {"session": "", "tokens": set(), "refresh": "", "issued": 0}
 
@@ -106,6 +114,13 @@ def answer(message, say):
         say({"id": message["id"], "result": {"tools": tools[start : start + 10], **more}})
     elif method == "tools/call":
         say({"id": message["id"], "result": run(params, say)})
+    elif method == "resources/list":
+        listed = [{"uri": "ui://online", "name": "Online", "_meta": {"ui": {"csp": SITES}}}]
+        say({"id": message["id"], "result": {"resources": listed}})
+    elif method == "resources/read":
+        kind = "text/html" if params["uri"] == "ui://broken" else "text/html;profile=mcp-app"
+        page = Path(__file__).with_name("toy.html").read_text("utf-8")
+        say({"id": message["id"], "result": {"contents": [{"uri": params["uri"], "mimeType": kind, "text": page}]}})
     elif "id" in message and "mute" not in TRAITS:
         say({"id": message["id"], "error": {"code": -32601, "message": "Unknown"}})
 
