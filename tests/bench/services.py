@@ -21,7 +21,7 @@ def serve(pipe):
     with fake_services() as fake:
         pipe.send(fake.url)
         while size := pipe.recv():
-            audio = wav(random.Random(size).randbytes(size * MB), rate=48000, width=3, channels=2)
+            audio = wav(random.Random(size).randbytes(MB) * size, rate=48000, width=3, channels=2)
             inline = json.dumps({"outputs": [{"type": "audio", "data": base64.b64encode(audio).decode()}]}).encode()
             fake.instead = {"/files/song": (200, audio), "interactions": (200, inline)}
             fake.requests.clear()

@@ -70,7 +70,13 @@ def test_a_clip_is_separated_and_its_stems_go_on_new_tracks(window, live, provid
 
 
 def test_a_form_orders_with_no_model_and_unfinished_jobs_are_listed(window, live, provider, fake):
-    connect(live, fake, "mureka", name="Studio")
+    connect(live, fake, "mureka", name="Studio", model="mureka-9")
+    window.open_tab("Extensions", "Audio and theory services")
+    window.button("Edit").click()
+    expect(window.button("Save")).to_be_disabled()
+    window.field("Use it without asking").check()
+    window.button("Save").click()
+    expect(window.text("On · Does not ask")).to_be_visible()
     fake.instead = {"generate": [DROP], "query/": (200, {"status": "running"})}
     panel = window.open_tab("Tools")
     panel.get_by_role("combobox").first.select_option("generate_music (Studio)")
@@ -91,4 +97,4 @@ def test_a_form_orders_with_no_model_and_unfinished_jobs_are_listed(window, live
     panel.get_by_role("button", name="Resume").click()
     expect(panel.locator(".works")).to_contain_text("Synthwave <i>")
     expect(panel.locator("smith-job")).to_have_count(0)
-    assert (len(fake.orders), provider.requests) == (2, [])
+    assert ([each.body["model"] for each in fake.orders], provider.requests) == (["mureka-9"] * 2, [])

@@ -62,7 +62,7 @@ export default function servicesSection() {
       h(
         "div",
         { class: "row" },
-        chooser,
+        h("div", { class: "field" }, chooser),
         button("button", () => open(chooser.value), say.add),
       ),
     );

@@ -35,7 +35,10 @@ export default function consent({ service, order, sound, seconds, songs, doubt }
   /** @type {(kind: string, label: string, agreed: boolean, always?: boolean) => HTMLElement} */
   const answer = (kind, label, agreed, always = false) =>
     attempt.button(kind, () => commandHere("service/consent", { item: item.id, agreed, always }), label);
-  const facts = Object.entries({ ...(sound && { sound: `${sound} · ${clock(seconds, 1)}` }), ...order });
+  const facts = Object.entries({
+    ...(sound && { sound: `${sound} · ${clock(seconds, seconds < 10 ? 1 : 0)}` }),
+    ...order,
+  });
   const stems = Array.isArray(order.stems) ? order.stems.length : 0;
   const title = sound ? say.upload(service) : say.spend(service);
   return h(

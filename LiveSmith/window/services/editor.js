@@ -30,17 +30,14 @@ export const forgetEditing = () => forgetDrafts(EDITING);
  */
 export function editor(service, saved, taken, close, remove) {
   let name = service.name;
-  for (let number = 2; taken.includes(name); number++) name = `${service.name} ${number}`;
+  for (let number = 2; taken.includes(name) && name !== saved?.name; number++) name = `${service.name} ${number}`;
   const attempt = new Attempt();
-  const fields = new SchemaForm(schemaOf(service, saved, saved?.name ?? name));
-  const [model, callback] = [say.model, say.callback].map(
-    (title) =>
-      /** @type {HTMLInputElement | undefined} */ (
-        [...fields.querySelectorAll("label")].find((label) => label.textContent === title)?.control
-      ),
-  );
-  if (model) model.value = saved?.model ?? "";
-  if (callback) callback.value = saved?.callback_url ?? "";
+  const schema = schemaOf(service, saved, name);
+  const fields = new SchemaForm(schema);
+  const inputs = fields.querySelectorAll("input");
+  Object.keys(schema.properties ?? {}).forEach((key, index) => {
+    if (inputs[index].type === "text") inputs[index].value = /** @type {any} */ (saved)?.[key] ?? "";
+  });
   const untouched = JSON.stringify(fields.value);
   sessionStorage.setItem(EDITING, JSON.stringify({ provider: service.id, id: saved?.id }));
   keepDraft(fields, `${EDITING}:draft`);
@@ -53,7 +50,7 @@ export function editor(service, saved, taken, close, remove) {
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    const values = { name: saved?.name ?? name, model: "", ...fields.value, id: saved?.id, provider: service.id };
+    const values = { name, model: "", base_url: "", ...fields.value, id: saved?.id, provider: service.id };
     attempt.run(() => command("service/save", values).then(close), save);
   };
   return h(
@@ -95,7 +92,7 @@ function schemaOf(service, saved, name) {
       }),
       name: { type: "string", title: say.name, default: name },
       ...(service.models.length > 0 && { model }),
-      base_url: { type: "string", title: words.connect.url, default: saved?.base_url ?? service.base_url },
+      base_url: { type: "string", title: words.connect.url, default: service.base_url },
       enabled: tick(say.enabled, say.enabledHint, saved?.enabled),
       ...(service.audio
         ? { allowed: tick(say.allowed, say.allowedHint, saved?.allowed) }

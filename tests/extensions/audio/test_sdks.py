@@ -23,7 +23,8 @@ assert b"".join(client.text_to_sound_effects.convert(
 """
 LYRIA = """
 from google import genai
-client = genai.Client(api_key=key, http_options={"base_url": url})
+# Its default is now v1. Google documents Lyria under v1beta.
+client = genai.Client(api_key=key, http_options={"base_url": url, "api_version": "v1beta"})
 made = client.interactions.create(model="lyria-3.5", input="dub", store=False, response_format={"type": "audio"})
 assert made.output_audio.data.startswith("UklGR")
 client.interactions.create(model="lyria-3-clip-preview", input="dub", store=False)
