@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
+from ..edits.action import ACTIONS
 from ..edits.actions.midi_files import ADD_MIDI
 from ..edits.arguments import Json
 from ..edits.project import Import, plan_import
 from ..liveset.nodes import SetError
 from ..workshop import Refusal
 from .materials import is_ref, material
-from .toolbox import Caller
+from .toolbox import Caller, entries
 
 _AUDIO = {"add_clip": ("file",), "add_device": ("name",), "add_track": ("instrument", "devices")}
 """The arguments that may hold the ref of a sound."""
@@ -17,8 +18,11 @@ _AUDIO = {"add_clip": ("file",), "add_device": ("name",), "add_track": ("instrum
 
 async def with_sources(caller: Caller, steps: Sequence[Json]) -> list[Json]:
     sources, resolved = _Sources(caller), []
+    tools = entries(caller.conversation).keys() - ACTIONS.keys()
     for number, step in enumerate(steps, 1):
         try:
+            if str(step.get("do")) in tools:
+                raise SetError("That is a tool, not an action. Call it by itself, outside the plan.")
             resolved.append(step | await sources.of(step))
         except (Refusal, SetError) as error:
             raise SetError(f"Step {number} ({step['do']}): {error}") from error

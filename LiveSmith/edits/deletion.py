@@ -40,7 +40,8 @@ async def destroy(draft: Draft, node: Node, call: Callable[[], object], warning:
 
     change = Change(
         node,
-        f"Delete {node.kind} {name}",
+        # A scene's address says what it is.
+        f"Delete {name}" if node.kind is Kind.SCENE else f"Delete {node.kind} {name}",
         scopes_with_contents(node),
         Risk.PROTECTED,
         run,

@@ -138,7 +138,7 @@ async def _parameter(parameter: Node) -> list[str]:
 
 
 async def _container(node: Node) -> list[str]:
-    return [f"{address(node)}: {node.kind}{_traits(node)}", *await _tree(node)]
+    return [f"{address(node)}: {node.kind}{_traits(node) or ' (0 dB)'}", *await _tree(node)]
 
 
 async def _lane(lane: Node) -> list[str]:

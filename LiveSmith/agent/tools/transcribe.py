@@ -18,7 +18,7 @@ from ...edits.properties import set_values
 from ...edits.tracks import track_of
 from ...host.crunch import paced
 from ...liveset.names import listing
-from ...liveset.nodes import Kind, Node, NotYet, Role
+from ...liveset.nodes import Kind, Node, NotYet, Role, SetError
 from ...liveset.parts import split_range
 from ...music import harmony
 from ...music.notes import Note, parse_pitch
@@ -49,6 +49,8 @@ class Transcribe:
     values: Values = field(default_factory=dict)
 
     async def plan(self, draft: Draft) -> list[Change]:
+        if self.part == "melody" and (self.key or self.style):
+            raise SetError('key and style are for chords. Add "part":"chords", or leave them out.')
         name, stretch = split_range(self.at, draft.song)
         source = draft.find(name, Kind.CLIP, Kind.TRACK, Kind.LANE)
         if not source.exists:

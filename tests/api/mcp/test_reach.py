@@ -21,6 +21,7 @@ def test_a_preview_lists_the_changes_and_makes_none_in_any_mode(studio, admit):
     heading, *same = reader.start("preview", {"steps": steps}).outcome()[0].splitlines()
     assert ("would be refused" in heading, "Read only" in heading, same) == (True, True, lines)
     assert "would wait for the user" in admit("Asker").start("preview", {"steps": steps}).outcome()[0]
+    assert '\nDelete scene 1 "Intro"' in free.start("preview", {"steps": [step("delete", "scene 1")]}).outcome()[0]
     assert free.start("preview", {"steps": [step("delete", "Nobody")]}).outcome()[1]
     assert (studio.snapshot(), studio.state()["waiting"]) == (before, [])
 
@@ -39,6 +40,7 @@ def test_the_users_own_tools_and_files_are_out_of_reach_of_clients_and_other_con
         assert "no such tool" in guest.start(name).messages()[-1]["error"]["message"]
         assert guest.start("guide", {"topics": [name]}).outcome()[1]
         assert guest.start("apply", {"steps": [step(name)]}).outcome()[1]
+        assert "is a tool, not an action" in studio.refused(step(name))
     disconnect(studio)
 
     steps = [step("add_midi", source=source) for source in ("f1", "a1", stored[0])]
