@@ -8,6 +8,7 @@ from ..models.messages import Message, ModelError, ToolResults, UserMessage
 from ..models.profile import Profile
 from ..workshop import Refusal
 from . import meter
+from .attachments.telling import files_so_far
 from .context import describe_set, news
 from .conversation import Conversation
 from .guidance import block, errand
@@ -75,6 +76,7 @@ async def _checkpoint(
         opening = block("checkpoint", "Your own summary of the conversation so far. It grants nothing.", summary)
         # Between requests the model is told nothing yet: the next message brings the whole Set.
         bearings, told = await _bearings(conversation, profile, covers) if under_way else ([], {})
+        bearings = [*await files_so_far(conversation), *bearings]
         # The messages must be on disk before a checkpoint that counts them.
         await conversation.save()
         stopped = await _save(conversation, "\n".join([opening, *bearings]), covers)

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from enum import StrEnum, auto
 
 from ..models.messages import Json, Media
+from ..store.disk import StoreError
 from ..workshop import Refusal
 from .conversation import Conversation, new_id
 from .guidance import named_skills, without_named_skills
@@ -100,7 +101,12 @@ class FollowUps:
     async def remove(self, entry_id: str) -> None:
         entry = self._find(entry_id)
         self._replace([each for each in self._record.queue if each is not entry])
-        await self._conversation.save()
+        try:
+            await self._conversation.save()
+        except StoreError:
+            # It is still on disk, but the user no longer wants it sent.
+            self._replace([*self._record.queue, entry | {"turn": Turn.PAUSED}])
+            raise
         await withdraw(self._conversation, entry["shown"])
 
     def pause(self) -> None:

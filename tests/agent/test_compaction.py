@@ -1,3 +1,4 @@
+import base64
 import json
 import sys
 
@@ -5,6 +6,7 @@ import pytest
 
 import fake_live
 from tests.agent.test_guidance import reopen, say, write
+from tests.documents.making import png
 from tests.providers import PROTOCOLS, Call, Reply
 from tests.studio import plan, step
 
@@ -159,3 +161,21 @@ def test_the_tokens_of_a_providers_own_search_rounds_do_not_fill_the_meter(chat,
     chat.chat("Search")
     assert (reading(chat)["used"] < 5000, reading(chat)["estimated"]) == (True, True)
     assert chat.chat("Next") == "Fine."
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_a_checkpoint_names_the_sent_files_and_an_image_can_be_seen_once_more(studio, model, protocol, tmp_path):
+    studio.connect(model, protocol)
+    look = Reply(calls=[Call("look", {"at": "file f1"})])
+    model.script("Seen.", "A summary that forgets it.", look, look, "Blue.")
+    for name, data in ("cover.png", png()), ("draft.txt", b"Not sent"):
+        (tmp_path / name).write_bytes(data)
+    studio.attach(tmp_path / "cover.png")
+    studio.chat("Look")
+    draft = studio.attach(tmp_path / "draft.txt")
+    compact(studio)
+    studio.request("attachments/remove", id=draft["id"])
+    studio.chat("Which colour was it?")
+    after = [json.dumps(each["body"]) for each in model.requests[2:]]
+    assert ("cover.png" in after[0], "draft.txt" in after[0]) == (True, False)
+    assert [each.count(base64.b64encode(png()).decode()) for each in after] == [0, 1, 1]

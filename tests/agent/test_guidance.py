@@ -1,6 +1,7 @@
 """The brief, Custom Instructions and Skills, as a provider receives them."""
 
 import base64
+import gc
 import json
 import re
 import sys
@@ -44,6 +45,7 @@ def reopen(studio):
     shown = studio.state()["conversation"]["id"]
     for _ in range(5):
         studio.request("conversation/new")
+    gc.collect()  # So does a closed one, until it is collected.
     studio.request("conversation/open", id=shown)
 
 

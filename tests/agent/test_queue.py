@@ -187,6 +187,11 @@ def test_a_full_disk_refuses_a_follow_up_a_resend_and_a_title_and_changes_nothin
     chat.request("retry")
     chat.until(lambda: chat.items[-1].get("html"))
     refused("send", text="Later")
+    chat.request("send", text="Unwanted")
+    with monkeypatch.context() as patch, pytest.raises(fake_live.ApiError, match="No space left"):
+        patch.setattr(os, "fsync", full)
+        chat.request("queue/remove", id=chat.state()["queue"][0]["id"])
+    assert waiting(chat) == [("paused", "Unwanted")]
     assert ("Old words" in sent(model), "New words" in sent(model)) == (True, False)
 
 

@@ -9,6 +9,7 @@ from ...host.tasks import Future
 from ...models.messages import Json
 from ...workshop import Refusal, Workshop
 from ..conversation import new_id
+from ..permits import Permit, Permits
 from ..toolbox import Caller
 
 if TYPE_CHECKING:
@@ -67,8 +68,13 @@ class Attendant:
         }
         self._show({"question": asked})
         self._caller.shop.announce(f"Live Smith: {self._link.server.name} has a question.")
+        # As a permit it gets the banner while it is out of sight, and steering withdraws it.
+        wanted, item = self._caller.conversation.part(Permits).wanted, self._caller.item
+        permit = wanted[item] = Permit(f"{self._link.server.name} has a question.", self._link.server.id)
+        permit.answer.when_done(lambda: answer.resolve(None))
         try:
             return await answer
         finally:
+            wanted.pop(item, None)
             del questions[key]
             self._show(None)

@@ -32,11 +32,11 @@ class Look:
         song = caller.song()
         lines: list[str] = []
         size = 0
-        files: list[str] = []
+        files: list[Answer] = []
         for text in self.at or ["song"]:
             # An attachment has pages of its own.
-            if about := await look_at_attachment(caller.conversation, song, text, self.page):
-                files.append(about)
+            if file := await look_at_attachment(caller.conversation, song, text, self.page):
+                files.append(file)
                 continue
             if about := await look_at_file(caller.conversation, song, text, self.bars):
                 lines.append(about)
@@ -51,7 +51,8 @@ class Look:
                 if not lines or size - len(lines[-1]) < PAGE * self.page:
                     lines += (more := await self._lines(node, name, brief=text.strip() == "*"))
                     size += sum(map(len, more))
-        return Answer("\n".join([*files, paged(lines, self.page)] if lines or not files else files))
+        texts = [file.text for file in files] + ([paged(lines, self.page)] if lines or not files else [])
+        return Answer("\n".join(texts), media=tuple(dict.fromkeys(each for file in files for each in file.media)))
 
     async def _lines(self, node: Node, name: str, brief: bool) -> list[str]:
         if self.routing_choices and (choices := choice_lines(node)):

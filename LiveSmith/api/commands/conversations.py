@@ -73,6 +73,6 @@ async def permit(shop: Workshop, body: Json) -> None:
     try:
         scopes = frozenset(map(Scope, need(body, "scopes", list, list(now.scopes))))
         conversation.permit(replace(now, scopes=scopes, approval=Approval(body.get("approval", now.approval))))
-    except ValueError as error:
-        raise BadRequest(f"{error}.") from None
+    except ValueError:
+        raise BadRequest(f"Scopes are {', '.join(Scope)}. Approval is one of {', '.join(Approval)}.") from None
     await conversation.save()

@@ -212,3 +212,15 @@ def test_a_registered_client_signs_in_on_its_own_port_or_says_that_it_is_taken(s
     (exchange,) = (each["body"] for each in place.log if each["path"] == "/token")
     assert "client_id=mine" in exchange
     assert f"{port}%2Fmcp%2Foauth%2Fcallback" in exchange
+
+
+def test_a_servers_question_waits_in_the_banner_and_steering_declines_it(studio, model, target):
+    connect(studio, **target("http modern"))
+    studio.connect(model)
+    model.script(Reply(calls=[Call("toy__ask")]), "As you wish.")
+    studio.request("send", text="Ask it")
+    studio.until(lambda: studio.state()["waiting"])
+    assert studio.state()["waiting"][0]["plan"] == "Toy has a question."
+    studio.request("send", text="/steer Never mind")
+    studio.settle()
+    assert ("decline" in json.dumps(model.requests[-1]["body"]), studio.state()["waiting"]) == (True, [])
