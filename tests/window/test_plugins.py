@@ -4,8 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from LiveSmith.music.smf import read_midi
-from tests.extensions.plugins.packing import card, example, uninstall, zipped
-from tests.extensions.plugins.test_packages import CLAUDE
+from tests.extensions.plugins.packing import CLAUDE, card, example, uninstall, zipped
 
 
 @pytest.fixture(autouse=True)

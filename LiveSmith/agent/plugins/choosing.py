@@ -8,7 +8,7 @@ from ...models.messages import Json
 from ..artifacts import Artifacts
 from ..attachments import Attachments
 from ..conversation import Conversation
-from .declaration import declaration
+from .declaration import HINTS, declaration
 
 MOST_CHOICES = 200
 
@@ -19,7 +19,12 @@ async def with_files(conversation: Conversation, tool: Tool) -> Json:
     with suppress(McpError):  # Its call says what is wrong.
         for name, kind in declared.inputs.items() if (declared := declaration(tool)) else ():
             if files := await _files(conversation, kind):
-                properties[name] = properties[name] | {"enum": list(files), "enumNames": list(files.values())}
+                about = properties[name]["description"].removesuffix(HINTS[kind]).strip()
+                properties[name] = properties[name] | {
+                    "description": about,
+                    "enum": [*files],
+                    "enumNames": [*files.values()],
+                }
     return tool.schema | {"properties": properties}
 
 

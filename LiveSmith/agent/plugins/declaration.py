@@ -10,7 +10,7 @@ from ..outside.calling import tool_shaper
 
 KEY = "live-smith/artifacts"
 MOST_FILES = 8
-_ASKED = {
+HINTS = {
     "midi": "A MIDI artifact or attachment, such as a1.v2 or f1.",
     "audio": "An audio artifact or attachment, such as a1.v2 or f1.",
 }
@@ -31,7 +31,7 @@ class Declaration:
         ours = {*self.outputs, *([self.order, *self.inputs] if self.order else ())}
         properties = {name: each for name, each in schema["properties"].items() if name not in ours}
         for name in properties.keys() & self.inputs.keys():
-            about = f"{properties[name].get('description', '')} {_ASKED[self.inputs[name]]}".strip()
+            about = f"{properties[name].get('description', '')} {HINTS[self.inputs[name]]}".strip()
             titled = {"title": properties[name]["title"]} if "title" in properties[name] else {}
             properties[name] = {"type": "string", "description": about} | titled
         required = [name for name in schema.get("required", ()) if name not in ours]
@@ -44,7 +44,7 @@ def declaration(tool: Tool) -> Declaration | None:
         return None
     if not isinstance(given, dict) or given.keys() - {"inputs", "outputs", "continuation"}:
         raise McpError(f"The tool's {KEY} can have only inputs, outputs and continuation. Tell its author.")
-    inputs, outputs = _kinds(given.get("inputs", {}), *_ASKED), _kinds(given.get("outputs", {}), *_ASKED, "stem")
+    inputs, outputs = _kinds(given.get("inputs", {}), *HINTS), _kinds(given.get("outputs", {}), *HINTS, "stem")
     order = given.get("continuation", "")
     if not isinstance(order, str) or (order and not [*inputs.values()] == [*outputs.values()] == ["midi"]):
         raise McpError("A continuation names an argument, and has one MIDI input and one MIDI output. Tell its author.")

@@ -20,6 +20,7 @@ from .manifest import MARKS
 MOST_ENTRIES = 20_000
 MOST_EXPANDED = 512 * 1024 * 1024
 MOST_LINKS = 500
+LONGEST_CHAIN = 16
 LONGEST_PATH = 400
 DEEPEST_WRAPPING = 4
 PIECE = 1024 * 1024
@@ -96,16 +97,17 @@ class Archive:
 
     def _copy_links(self, links: dict[str, str]) -> None:
         """A link waits for those that it leads through. One that points at nothing is left out."""
-        while links:
-            ready = [name for name, to in links.items() if not any(_overlap(to, other) for other in links)]
-            if not ready:
-                raise PluginError(f"The link {label(min(links))} leads back to itself, so nothing was installed.")
+        for _ in range(LONGEST_CHAIN):
+            if not (ready := [name for name, to in links.items() if not any(_overlap(to, other) for other in links)]):
+                break
             for name in ready:
                 to = links.pop(name)
                 self._files |= {name: self._files[to]} if to in self._files else {}
                 self._files |= {f"{name}/{rest}": self._files[f"{to}/{rest}"] for rest in self._under(to)}
                 _check_count(len(self._files))
             self._names = sorted(self._files)
+        if links:
+            raise PluginError(f"The link {label(min(links))} leads back to itself, or through too many other links.")
 
 
 def _overlap(one: str, other: str) -> bool:

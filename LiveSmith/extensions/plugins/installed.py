@@ -1,15 +1,16 @@
 """`shop.part(Plugins)`: what is installed. Nothing here runs any part of a package."""
 
 import shutil
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...host.crunch import crunch
-from ...host.tasks import next_tick
+from ...host.tasks import next_tick, sleep
 from ...store.disk import StoreError
 from ...workshop import Workshop
 from ..mcp.hub import Hub
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from .unpacking import Upload
 
 MOST_PLUGINS = 32
+SECONDS_TO_END = 5
 
 
 class Plugins:
@@ -65,7 +67,9 @@ class Plugins:
                 raise PluginError(f"There can be {MOST_PLUGINS} Plugins. Remove one first.")
             try:
                 digest = await upload.unpack(self._home(name))
-                await self._change(name, lambda old: (old or {"enabled": False}) | {"digest": digest})
+                await self._change(
+                    name, lambda old: (old or {"enabled": False}) | {"digest": digest, "installed": time.time()}
+                )
             finally:
                 await self._tidy(name)
             return upload.package, True
@@ -122,16 +126,26 @@ class Plugins:
         return await crunch(read)
 
     async def _tidy(self, name: str) -> None:
-        """Delete all that its record does not name. What a program still has open goes the next time."""
+        """Move aside all that its record does not name, to be deleted in the background."""
         home, record = self._home(name), _records(self._document.value).get(name)
+        aside = await self._shop.files.scratch()
 
-        def tidy() -> None:
-            for each in (
+        def move() -> bool:
+            unwanted = (
                 [each for each in home.glob("*") if each.name not in (record["digest"], DATA)] if record else [home]
-            ):
-                shutil.rmtree(each, ignore_errors=True)
+            )
+            for each in unwanted:
+                with suppress(OSError):
+                    aside.mkdir(exist_ok=True)
+                    each.rename(aside / each.name)
+            return not any(each.exists() for each in unwanted)
 
-        await self._shop.workers.run(tidy, "disk")
+        # Windows holds on to a server's folder until the server has ended.
+        for _ in range(SECONDS_TO_END):
+            if await self._shop.workers.run(move, "disk"):
+                break
+            await sleep(1)
+        self._shop.workers.start(lambda _: shutil.rmtree(aside, ignore_errors=True), "disk")
 
     def _home(self, name: str) -> Path:
         """Windows has no folder called "con" or "aux", and a Plugin may be."""

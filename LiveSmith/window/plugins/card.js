@@ -1,5 +1,6 @@
 // One Plugin: its switch, what it brings, its parameters, and what of it is not used.
 
+import { interfaces } from "../apps/opener.js";
 import { Attempt, button, choice, confirmed, iconButton } from "../controls.js";
 import { assign, fill, h } from "../dom.js";
 import { forgetDrafts } from "../form-draft.js";
@@ -41,6 +42,7 @@ export class PluginCard extends HTMLElement {
   #box = h("input", { type: "checkbox" });
   #about = h("div", { class: "about" });
   #offers = h("div", { class: "offers" });
+  #apps = h("div", { class: "apps" });
   #parameters = fold(say.parameters);
   #unused = h("div");
   #remove = iconButton("trash", words.remove, () => this.#attempt.run(() => this.#askToRemove(), this.#remove));
@@ -60,7 +62,7 @@ export class PluginCard extends HTMLElement {
       if (!(await this.#attempt.run(() => command("plugin/switch", body)))) this.#box.checked = !body.on;
     });
     const foot = h("div", { class: "row foot" }, choice(this.#box, { name: say.enabled }), this.#remove);
-    const parts = [this.#about, this.#offers, this.#parameters, this.#unused, this.#attempt, foot];
+    const parts = [this.#about, this.#offers, this.#apps, this.#parameters, this.#unused, this.#attempt, foot];
     fill(assign(this, { class: "card", role: "group" }), ...parts);
   }
 
@@ -80,6 +82,7 @@ export class PluginCard extends HTMLElement {
     if (changed("digest", "damage")) fill(this.#about, ...about(plugin));
     if (changed("skills", "servers", "enabled", "connections", "missing", "damage"))
       fill(this.#offers, ...offers(plugin));
+    if (!before) fill(this.#apps, interfaces(plugin.name, this.#signal));
     if (changed("unsupported", "faults")) fill(this.#unused, unused(plugin));
     if (changed("parameters")) {
       const focused = this.#parameters.contains(document.activeElement);
@@ -104,10 +107,10 @@ export class PluginCard extends HTMLElement {
 customElements.define("smith-plugin", PluginCard);
 
 /** @param {Plugin} plugin */
-function about({ name, title, version, author, layout, description, damage }) {
-  const facts = [title !== name && name, author, layout].filter(Boolean).join(" · ");
+function about({ title, version, author, layout, description, damage }) {
+  const facts = [version, author, layout].filter(Boolean).join(" · ");
   return [
-    h("p", {}, h("strong", {}, title), version && h("span", { class: "hint" }, ` ${version}`)),
+    h("p", {}, h("strong", {}, title)),
     facts && h("p", { class: "hint" }, facts),
     description && h("p", { class: "purpose" }, description),
     damage && h("p", { class: "bad" }, damage),
@@ -127,11 +130,12 @@ function offers({ skills, servers, enabled, connections, missing, damage }) {
     skills.length > 0 && link(say.skills(skills.length), skills, "library"),
     servers.length > 0 && (enabled ? link(serversText, servers, "servers") : h("span", { class: "hint" }, serversText)),
   ];
+  const connect = button("button", () => go("extensions", { section: "servers" }), say.connect);
   const isEmpty = !links.some(Boolean);
   return [
     isEmpty ? !damage && h("p", { class: "hint" }, say.nothing) : h("div", { class: "row wrap" }, ...links),
     missing.length > 0 && h("p", { class: "hint caution" }, say.needs(missing.join(", "))),
-    enabled && servers.length > 0 && !connections.length && h("p", { class: "hint" }, say.connect),
+    enabled && servers.length > 0 && !connections.length && h("div", {}, connect),
   ];
 }
 

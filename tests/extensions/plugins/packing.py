@@ -10,6 +10,39 @@ from pathlib import Path
 EXAMPLE = Path(__file__).parents[3] / "docs" / "example-plugin"
 SCHEMAS = "https://agent-plugins.org/schemas/1.0.0/"
 SKILL = "---\nname: groove\ndescription: Swing it\n---\nPlay late.\n"
+CLAUDE = {
+    ".claude-plugin/plugin.json": {
+        "name": "Beat_Kit",
+        "version": "2.1",
+        "author": {"name": "Zoë"},
+        "skills": "./more",
+        "hooks": "./hooks/hooks.json",
+        "channels": [],
+        "mcpServers": {"inline": {"command": "npx", "args": ["-y", "kit", "${user_config.folders}"]}},
+        "userConfig": {
+            "token": {"type": "string", "title": "Token", "sensitive": True, "required": True},
+            "swing": {"type": "number", "title": "Swing", "default": 54, "min": 50, "max": 75},
+            "feel": {"type": "string", "options": ["late", "early"], "default": "late"},
+            "folders": {"type": "directory", "multiple": True},
+            "loud": {"type": "boolean", "default": False},
+        },
+    },
+    ".mcp.json": {
+        "local": {
+            "command": "${CLAUDE_PLUGIN_ROOT}/bin/serve",
+            "args": ["--token=${user_config.token}", "${LEVEL:-info}", "${CLAUDE_PLUGIN_DATA}/cache"],
+            "env": {"SWING": "${user_config.swing}", "LOUD": "${user_config.loud}", "KEY": "${KIT_KEY}"},
+        },
+        "web": {"type": "http", "url": "https://kit.example/mcp", "oauth": {"clientId": "c", "callbackPort": 49321}},
+    },
+    "bin/serve": "#!/bin/sh\n",
+    "skills/groove/SKILL.md": SKILL,
+    "more/fills/skill.md": SKILL,
+    "commands/go.md": "Go",
+    "agents/a.md": "A",
+    "hooks/hooks.json": {},
+    ".lsp.json": {},
+}
 
 
 class Link(str):

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from fake_live import ApiError
-from tests.extensions.mcp.serving import connect, status
+from fake_live import ApiError, ToolError
+from tests.extensions.mcp.serving import connect, status, toy_site
 from tests.extensions.plugins.packing import card, example, install, portable, upload, zipped
 
 TOKEN = "tok-0123456789"
@@ -18,7 +18,7 @@ SKILLS = {
     "skills/groove/SKILL.md": "\ufeff---\r\nname: groove\r\n---\r\nSwing ${user_config.swing}, ${user_config.token}.",
     "skills/empty/SKILL.md": "No front matter",
 }
-SERVERS = {"web": {"type": "streamable-http", "url": "http://127.0.0.1:9/mcp?key=${user_config.token}"}}
+SERVERS = {"web": {"type": "stdio", "command": "never-started", "args": ["${user_config.token}"]}}
 
 
 def kit(parameters=PARAMETERS, **more):
@@ -26,7 +26,8 @@ def kit(parameters=PARAMETERS, **more):
 
 
 def written(studio):
-    return {path for name in ("plugins", "scratch") for path in (studio.data_dir / name).rglob("*")}
+    studio.until(lambda: not any((studio.data_dir / "scratch").iterdir()))
+    return set((studio.data_dir / "plugins").rglob("*"))
 
 
 def test_parameters_reach_skills_and_survive_an_update_and_secrets_reach_no_one(studio, model):
@@ -69,7 +70,7 @@ def test_a_refused_zip_leaves_nothing_and_harms_no_installed_plugin(studio):
     shown, before = install(studio, kit()), written(studio)
     damaged = zipped(kit() | {"z.bin": "x" * 99}, compression=0).replace(b"x" * 99, b"y" * 99)
     for data in zipped(kit() | {"../out": "x"}), zipped(portable("Bad Name")), damaged, damaged.replace(b"kit", b"new"):
-        with pytest.raises(ApiError, match="leaves|needs a name|damaged"):
+        with pytest.raises(ApiError, match=r"leaves|needs a name|damaged"):
             install(studio, data, update=True)
         assert (written(studio), card(studio, "kit")) == (before, shown)
 
@@ -102,3 +103,23 @@ def test_a_plugin_whose_files_are_gone_says_so_and_is_mended_by_installing_it_ag
     studio.request("plugin/switch", name="my-kit", on=True)
     assert (card(studio, "my-kit")["enabled"], "ZIP again" in card(studio, "my-kit")["damage"]) == (False, True)
     assert install(studio, {"skills/a/SKILL.md": "---\n---\nPlay."}, name="My Kit.zip", update=True)["enabled"]
+
+
+def test_a_web_server_gets_its_secret_which_no_result_or_error_shows(studio):
+    with toy_site() as site:
+        web = {
+            "type": "streamable-http",
+            "url": site.url + "?k=${user_config.token}",
+            "headers": {"X-K": "${user_config.token}"},
+        }
+        install(studio, portable("kit", {"web": web}, PARAMETERS))
+        studio.request("plugin/parameters", name="kit", values={"token": TOKEN})
+        studio.request("plugin/switch", name="kit", on=True)
+        assert site.log == []
+        server = connect(studio, "Web", offer="kit/web")
+        studio.request("plugin/parameters", name="kit", values={"swing": 60})
+        assert studio.call("web__echo", text=TOKEN) == '{"text": "[secret]"}'
+        assert TOKEN in json.dumps(site.log)
+    with pytest.raises(ToolError) as failure:
+        studio.call("web__echo", text="Gone")
+    assert TOKEN not in json.dumps([str(failure.value), status(studio, server)])

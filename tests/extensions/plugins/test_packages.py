@@ -16,41 +16,8 @@ from LiveSmith.extensions.plugins.archive import Archive
 from LiveSmith.extensions.plugins.contents import Folder, PluginError
 from LiveSmith.extensions.plugins.manifest import read_package
 from LiveSmith.extensions.plugins.plugin import Plugin
-from tests.extensions.plugins.packing import SKILL, Link, example, portable, zipped
+from tests.extensions.plugins.packing import CLAUDE, SKILL, Link, example, portable, zipped
 
-CLAUDE = {
-    ".claude-plugin/plugin.json": {
-        "name": "Beat_Kit",
-        "version": "2.1",
-        "author": {"name": "Zoë"},
-        "skills": "./more",
-        "hooks": "./hooks/hooks.json",
-        "channels": [],
-        "mcpServers": {"inline": {"command": "npx", "args": ["-y", "kit", "${user_config.folders}"]}},
-        "userConfig": {
-            "token": {"type": "string", "title": "Token", "sensitive": True, "required": True},
-            "swing": {"type": "number", "title": "Swing", "default": 54, "min": 50, "max": 75},
-            "feel": {"type": "string", "options": ["late", "early"], "default": "late"},
-            "folders": {"type": "directory", "multiple": True},
-            "loud": {"type": "boolean", "default": False},
-        },
-    },
-    ".mcp.json": {
-        "local": {
-            "command": "${CLAUDE_PLUGIN_ROOT}/bin/serve",
-            "args": ["--token=${user_config.token}", "${LEVEL:-info}", "${CLAUDE_PLUGIN_DATA}/cache"],
-            "env": {"SWING": "${user_config.swing}", "LOUD": "${user_config.loud}", "KEY": "${KIT_KEY}"},
-        },
-        "web": {"type": "http", "url": "https://kit.example/mcp", "oauth": {"clientId": "c", "callbackPort": 49321}},
-    },
-    "bin/serve": "#!/bin/sh\n",
-    "skills/groove/SKILL.md": SKILL,
-    "more/fills/skill.md": SKILL,
-    "commands/go.md": "Go",
-    "agents/a.md": "A",
-    "hooks/hooks.json": {},
-    ".lsp.json": {},
-}
 CODEX = {
     ".codex-plugin/plugin.json": {
         "name": "kit",

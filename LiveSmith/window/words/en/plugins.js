@@ -22,7 +22,7 @@ export default {
     servers: (/** @type {number} */ count) => some(count, "MCP server"),
     nothing: "It has no Skills or servers that Live Smith can use.",
     needs: (/** @type {string} */ titles) => `Fill in before enabling: ${titles}`,
-    connect: "To use its tools, add a connection to its server.",
+    connect: "Connect its tools",
     parameters: "Parameters",
     secretSaved: "Saved, and never shown again",
     clear: "Clear",

@@ -19,7 +19,7 @@ export default {
     servers: (count) => `${count} 个 MCP 服务器`,
     nothing: "其中没有 Live Smith 可用的技能或服务器。",
     needs: (titles) => `启用前请填写：${titles}`,
-    connect: "要使用它的工具，请为它的服务器添加连接。",
+    connect: "连接它的工具",
     parameters: "参数",
     secretSaved: "已保存，不再显示",
     clear: "清除",
