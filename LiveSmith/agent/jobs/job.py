@@ -1,6 +1,6 @@
 """One job: what is kept of it across a restart, and what the window shows."""
 
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from enum import StrEnum, auto
 
 from ...extensions.audio.adapters import ADAPTERS
@@ -59,13 +59,13 @@ class Job:
     def read(cls, row: Json) -> "Job":
         if row["provider"] not in ADAPTERS:
             raise ValueError("its provider is not known")
-        return cls(**row | {"work": Work(row["work"]), "order": Order(**row["order"]), "stage": Stage(row["stage"])})
+        typed: Json = {"work": Work(row["work"]), "order": Order(**row["order"]), "stage": Stage(row["stage"])}
+        return cls(**row | typed)
 
     @property
     def row(self) -> Json:
-        return {each.name: getattr(self, each.name) for each in fields(self) if each.init} | {
-            "order": asdict(self.order)
-        }
+        kept = {each.name: getattr(self, each.name) for each in fields(self) if each.init}
+        return kept | {"order": self.order.given}
 
     @property
     def active(self) -> bool:

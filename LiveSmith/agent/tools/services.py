@@ -47,7 +47,7 @@ _LABELS = {
     "at": ("Audio", "Such as Vocals/slot 1, Vocals/@9-17, f1 or a1. Otherwise the clip on display"),
     "bars": ("Part", "Bars such as 1-5, or a time such as 0:30-1:00"),
     "stems": ("Stems", "Synthesizer, strings and wind go one at a time"),
-    "extraction": ("Extraction", "deep_extraction keeps detail, and clear_cut has less bleed"),
+    "extraction": ("Extraction", "Deep extraction keeps detail, and Clear cut has less bleed"),
     "dereverb": ("Remove reverb", ""),
     "source": ("Next version of", "An artifact, such as a1"),
 }
@@ -133,8 +133,15 @@ def _form(connection: Connection, work: Work) -> Json:
             models = PROVIDERS[connection.provider].models
             usual, hint = {"default": connection.model or models[0]}, ", ".join(models)
         field = _TYPES[name] | {"title": title} | ({"description": hint} if hint else {}) | usual | limits
-        properties[name] = {key: value for key, value in field.items() if key != "needed"}
+        properties[name] = _spelled({key: value for key, value in field.items() if key != "needed"})
     return {"type": "object", "properties": properties, "required": [n for n in offer if offer[n].get("needed")]}
+
+
+def _spelled(field: Json) -> Json:
+    if "items" in field:
+        return field | {"items": _spelled(field["items"])}
+    names = [choice.replace("_", " ").capitalize() for choice in field.get("enum", ())]
+    return field | {"enumNames": names} if names else field
 
 
 def _signature(connection: Connection, work: Work) -> str:

@@ -86,26 +86,26 @@ class Adapter:
     async def ask(self, path: str, body: Json | FileBody | None = None, patience: float = 30, **headers: str) -> Json:
         with self._open(path, body, patience, headers) as response:
             await self._head(response)
-            return self.object(await _document(response))
+            return self.mapping(await _document(response))
 
     async def read(self, reply: Path) -> Json:
         try:
-            return self.object(json.loads(await self.shop.files.read_at(reply, 0, LARGEST_ANSWER)))
+            return self.mapping(json.loads(await self.shop.files.read_at(reply, 0, LARGEST_ANSWER)))
         except (ValueError, RecursionError):
             raise misshapen(self.connection) from None
 
     def model(self, work: Work, order: Order) -> str:
         return order.model or self.connection.model or PROVIDERS[self.connection.provider].models[0]
 
-    def object(self, value: object) -> Json:
+    def mapping(self, value: object) -> Json:
         if not isinstance(value, dict):
             raise misshapen(self.connection)
         return value
 
-    def objects(self, value: object) -> list[Json]:
+    def mappings(self, value: object) -> list[Json]:
         if not isinstance(value, list | None):
             raise misshapen(self.connection)
-        return [self.object(each) for each in value or []]
+        return [self.mapping(each) for each in value or []]
 
     def id(self, value: object) -> str:
         """It goes into a URL and a file."""

@@ -65,7 +65,7 @@ class Lalal(Adapter):
             progress.share = percent / 100 if isinstance(percent, int) and 0 < percent <= 100 else None
             return None
         outputs = []
-        for track in self.objects(self.object(answer.get("result")).get("tracks")):
+        for track in self.mappings(self.mapping(answer.get("result")).get("tracks")):
             label = self.id(track.get("label"))
             stem = REST if track.get("type") == "back" else "drums" if label == "drum" else label
             outputs.append(Output(label, self.text(track.get("url")), stem=stem))
@@ -82,4 +82,4 @@ class Lalal(Adapter):
 
     async def _about(self, route: str, task: str) -> Json:
         answer = await self.ask(f"/api/v1/{route}/", {"task_ids": [task]})
-        return self.object(self.object(answer.get("result")).get(task))
+        return self.mapping(self.mapping(answer.get("result")).get(task))

@@ -51,16 +51,16 @@ class Lyria(Adapter):
 
         try:
             with self.shop.workers.start(take_apart, "base64") as job:
-                answer = self.object(await anext(job))
+                answer = self.mapping(await anext(job))
         except (ValueError, RecursionError):
             raise misshapen(self.connection) from None
         except OSError as error:
             raise StoreError(f"Could not save the result: {error.strerror or error}.") from error
         if (status := answer.get("status", "completed")) in ("in_progress", "queued"):
             raise misshapen(self.connection)
-        steps = [each for each in self.objects(answer.get("steps")) if each.get("type") == "model_output"]
-        blocks = [block for step in steps for block in self.objects(step.get("content"))]
-        blocks = blocks or self.objects(answer.get("outputs"))
+        steps = [each for each in self.mappings(answer.get("steps")) if each.get("type") == "model_output"]
+        blocks = [block for step in steps for block in self.mappings(step.get("content"))]
+        blocks = blocks or self.mappings(answer.get("outputs"))
         said = "\n".join(self.text(each.get("text")) for each in blocks if each.get("type") == "text").strip()
         audio = next((each for each in reversed(blocks) if each.get("type") == "audio"), {})
         if status != "completed" or (not audio and (answer.get("errors") or said)):

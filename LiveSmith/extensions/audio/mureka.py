@@ -63,5 +63,5 @@ class Mureka(Adapter):
                 self.id(each.get("id") or each.get("index", 0)),
                 self.text(each.get("wav_url"), each.get("flac_url"), each.get("url")),
             )
-            for each in sorted(self.objects(answer.get("choices")), key=lambda each: str(each.get("index")))
+            for each in sorted(self.mappings(answer.get("choices")), key=lambda each: str(each.get("index")))
         )

@@ -52,7 +52,7 @@ class SunoApi(Adapter):
             return None
         songs = [
             Output(self.id(each.get("id")), link, self.text(each.get("title")))
-            for each in self.objects(self.object(answer.get("response") or {}).get("sunoData"))
+            for each in self.mappings(self.mapping(answer.get("response") or {}).get("sunoData"))
             if (link := self.text(each.get("audioUrl"), each.get("audio_url")))
         ]
         # The songs may be there although the callback address did not answer.
@@ -65,4 +65,4 @@ class SunoApi(Adapter):
             raise misshapen(self.connection)
         if code != 200:
             raise refusal(self.connection, code, answer.get("msg"), _CODES.get(code))
-        return self.object(answer.get("data"))
+        return self.mapping(answer.get("data"))

@@ -29,7 +29,7 @@ export default function servicesSection() {
       const taken = connections.map(({ name }) => name);
       return fill(
         list,
-        editor(service, saved, taken, close, () => remove(saved).then((gone) => gone && close())),
+        editor(service, saved, taken, close, async () => (await remove(saved)) && close()),
       );
     };
     /** @type {(provider: string, id?: string) => void} */

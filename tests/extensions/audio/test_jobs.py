@@ -252,6 +252,16 @@ def test_stop_leaves_a_paid_job_running_and_cancel_does_what_the_service_can(stu
     assert (stored(studio), len(fake.orders)) == ([tone("song")], 2)
 
 
+def test_nothing_is_ordered_that_could_not_be_recorded(studio, fake):
+    connect(studio, fake, "mureka")
+    ledger = studio.data_dir / "jobs.json"
+    studio.until(lambda: not list(studio.data_dir.glob("jobs/*")))
+    ledger.write_text('{"format": 2}')
+    assert "newer Live Smith" in error_of(studio, prompt="dub")
+    assert (fake.requests, ledger.read_text()) == ([], '{"format": 2}')
+    ledger.unlink()
+
+
 def test_deleting_a_conversation_ends_its_jobs(studio, fake):
     connect(studio, fake, "mureka")
     fake.instead = {"query/": HANG}

@@ -10,7 +10,7 @@ from tests.judges import judge
 
 pytestmark = pytest.mark.outside
 
-PINS = "elevenlabs==2.86.0", "google-genai==3.12.0", "mureka-mcp==0.0.13", "mcp==1.12.4"
+PINS = "elevenlabs==2.86.0", "google-genai==3.12.0", "mureka-mcp==0.0.13", "mcp<2"
 ELEVENLABS = """
 from elevenlabs import ElevenLabs
 client, mp3 = ElevenLabs(api_key=key, base_url=url), "mp3_44100_128"
