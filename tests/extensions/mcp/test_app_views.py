@@ -79,8 +79,9 @@ def test_views_are_limited_whatever_the_window_does(studio, site):
     with pytest.raises(ApiError, match="at most 1 MB"):
         send(views[1], 1, "tools/call", name="x" * 2**20)
 
-    kept = studio.request("app/run", id=views[1], arguments={"text": "hi"})["app"]["call"]["path"]
-    assert json.loads((studio.data_dir / kept).read_text("utf-8"))["arguments"] == {"text": "hi"}
+    given = {"text": '鼓"🥁' * 30_000, "mix": {"": [[], {}, "", None, True, -1.5, {"a\n": [1, 2]}]}}
+    kept = studio.request("app/run", id=views[1], arguments=given)["app"]["call"]["path"]
+    assert json.loads((studio.data_dir / kept).read_text("utf-8"))["arguments"] == given
     studio.request("conversation/delete", id=studio.state()["conversation"]["id"])
     with pytest.raises(ApiError, match="was closed"):
         send(views[1], 1, "tools/list")
