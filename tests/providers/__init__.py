@@ -137,6 +137,10 @@ class Provider:
         """Let stalled replies go on."""
         self._ask("release")
 
+    def drain(self):
+        """For a long run: the log, which is then forgotten, and the number of replies that are left."""
+        return self._ask("drain")
+
     @property
     def log(self):
         """Every request: method, path, protocol, headers (names in lower case), body, connection and refusal."""

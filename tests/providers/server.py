@@ -67,6 +67,11 @@ class Service:
     def log(self, _):
         return list(self.records)
 
+    def drain(self, _):
+        taken = self.records[:]
+        del self.records[: len(taken)]
+        return taken, len(self.replies)
+
     def connections(self, _):
         return self._accepted, len(self._open)
 

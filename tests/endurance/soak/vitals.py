@@ -1,0 +1,72 @@
+"""What the product holds of the process."""
+
+import gc
+import os
+import sys
+import threading
+from collections import Counter
+from dataclasses import dataclass, field
+from types import FunctionType, ModuleType
+
+from tests.endurance.inside import app_of
+
+DRIFT = {"memory": 512 * 1024, "listeners": 0, "threads": 0, "descriptors": 2, "tasks": 2}
+"""A kept connection, and the helper with its child, may or may not be there at a reading."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    memory: int
+    """Bytes that the running app can reach. The process's own figure would be mostly the simulator's."""
+    listeners: int
+    threads: int
+    descriptors: int
+    """Sockets, pipes and files."""
+    tasks: int
+    stale: int
+    """Objects of a closed Set that are still held."""
+    kinds: Counter = field(repr=False)
+
+
+def read(rig):
+    live = rig.live
+    rig.until(lambda: not any(job._thread.name.endswith("disk") for job in app_of(live)._workers._jobs))
+    kinds, tasks, stale = Counter(), 0, 0
+    for each in _reachable(app_of(live)):
+        kinds[type(each).__name__] += sys.getsizeof(each)
+        tasks += isinstance(each, live.script.host.tasks.Task) and not each.done
+        stale += _is_lives(each) and each == None  # noqa: E711  # Live's way to say that an object is gone.
+    descriptors = len(os.listdir("/dev/fd"))
+    return Reading(kinds.total(), live.listener_count, threading.active_count(), descriptors, tasks, stale, kinds)
+
+
+def _is_lives(thing):
+    return any(base.__module__.startswith("fake_live") for base in type(thing).__mro__)
+
+
+def _reachable(root):
+    """Code is left out, apart from what a closure holds, and so is the inside of Live's objects."""
+    seen, waiting = {id(root): root}, [root]
+    while waiting:
+        yield (thing := waiting.pop())
+        if not _is_lives(thing):
+            for each in (thing.__closure__ or ()) if isinstance(thing, FunctionType) else gc.get_referents(thing):
+                if id(each) not in seen and not isinstance(each, type | ModuleType) and not _is_globals(each):
+                    seen[id(each)] = each
+                    waiting.append(each)
+
+
+def _is_globals(thing):
+    return type(thing) is dict and "__name__" in thing and "__spec__" in thing
+
+
+def growth(readings):
+    """The least of the later readings against the greatest of the earlier would hide a slow leak, so ends are compared."""
+    first, last = readings[0], readings[-1]
+    faults = [
+        f"{name} grew from {getattr(first, name)} to {getattr(last, name)}"
+        + (f": {(last.kinds - first.kinds).most_common(5)}" if name == "memory" else "")
+        for name, drift in DRIFT.items()
+        if getattr(last, name) - getattr(first, name) > drift
+    ]
+    return faults + [f"{each.stale} objects of a closed Set are held" for each in readings if each.stale][:1]
