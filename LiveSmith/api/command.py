@@ -18,6 +18,8 @@ Reader = Callable[[Workshop], object]
 COMMANDS: dict[str, Command] = {}
 RAW_COMMANDS: dict[str, RawCommand] = {}
 STATE: dict[str, Reader] = {}
+LARGEST_NUMBER = 2**53
+"""What JavaScript can count to. A larger one would overflow a float or a file's offset."""
 
 
 class BadRequest(Exception):
@@ -42,6 +44,8 @@ def need(body: Json, name: str, kind: type[T], default: T | None = None) -> T:
     value = body.get(name, default)
     if not isinstance(value, kind):
         raise BadRequest(f'"{name}" should be a {kind.__name__}.')
+    if isinstance(value, int) and abs(value) > LARGEST_NUMBER:
+        raise BadRequest(f'"{name}" is too large.')
     return value
 
 

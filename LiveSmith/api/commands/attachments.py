@@ -1,7 +1,5 @@
 """Adding files to the next message, and taking them off it."""
 
-import math
-
 from ...agent.attachments import Attachment, Attachments
 from ...agent.attachments.attachment import LARGEST_TO_CONVERT, LONGEST_SOUND, MB
 from ...agent.attachments.intake import study
@@ -56,7 +54,7 @@ async def add(shop: Workshop, body: Json) -> Json:
     conversation, upload_id, name = shown(shop, body), need(body, "upload", str), need(body, "name", str)
     shelf, path, of = conversation.part(Attachments), shop.files.uploaded(upload_id), need(body, "of", str, "")
     start = body.get("start", 0)
-    if not (isinstance(start, int | float) and math.isfinite(start) and 0 <= start <= LONGEST_SOUND):
+    if not (isinstance(start, int | float) and 0 <= start <= LONGEST_SOUND):
         raise BadRequest('"start" should be a number of seconds.')
 
     arriving = conversation.part(_arriving)

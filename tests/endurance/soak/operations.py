@@ -47,6 +47,8 @@ def prepare(rig):
     rig.profiles = [each["id"] for each in rig.live.request("profile/list")["profiles"]]
     rig.servers = [connect(rig.live, "Web", url=rig.site.url), connect(rig.live, "Child", command=toy("stdio"))]
     rig.guest = Guest(rig.live)
+    rig.tone = rig.folder / "Tone.wav"
+    rig.tone.write_bytes(making.wav(TONE))
     rig.chores.append(tend_the_model)
 
 
@@ -92,6 +94,10 @@ def tend_the_model(rig):
             rig.faults.append(f"The {request['protocol']} server refused a request: {request['refusal']}")
         said = Counter(mark for mark in MARK.findall(json.dumps(request["body"])) if mark.startswith("msg"))
         rig.faults += [f"The model was sent {mark} {count} times at once" for mark, count in said.items() if count > 1]
+
+
+def use(rig, tool, label="", /, **arguments):
+    rig.post("call", label=label or tool, tool=tool, arguments=arguments, approve=True)
 
 
 def shown(rig, kind, **traits):
@@ -193,9 +199,8 @@ def outside_call(rig):
             rig.faults.append(f"{mark} was answered with {answer['text']}")
         if server == "web":
             rig.ledger.echoes[mark] = ONCE if done else PERHAPS
-        rig.tally[f"outside {server}", "done" if done else "refused"] += 1
 
-    rig.post("call", answered, tool=f"{server}__echo", arguments={"text": mark}, approve=True)
+    rig.post("call", answered, f"outside {server}", tool=f"{server}__echo", arguments={"text": mark}, approve=True)
 
 
 @often(0.5)
@@ -228,7 +233,7 @@ def attach(rig):
         if done:
             rig.post("file/get", read_back, path=card["path"])
             if suffix == "wav":
-                rig.post("call", conversation=here, tool="analyze", arguments={"what": "loudness", "at": [card["id"]]})
+                use(rig, "analyze", "helper job", what="loudness", at=[card["id"]])
             elif suffix == "mid":
                 rig.post("midi/import", conversation=here, path=card["path"], name="Import", inspected=True)
 
@@ -252,12 +257,13 @@ def save_an_artifact(rig):
     rig.post("call", saved, tool="save_artifact", arguments={"name": mark, "notes": "1| C3/4 E3 G3/2"})
 
 
-@often(1)
+@often(1.5)
 def measure(rig):
-    def measured(done, _):
-        rig.tally["helper job", "done" if done else "refused"] += 1
-
-    rig.post("call", measured, tool="analyze", arguments={"what": "loudness", "at": ["Vocal/slot 3"]})
+    steps = [step("add_track", name="Tone", kind="audio"), step("add_clip", "Tone/slot 1", file=str(rig.tone))]
+    if any(track.name == "Tone" for track in rig.live.song.tracks):
+        use(rig, "analyze", "helper job", what="loudness", at=["Tone#1/slot 1"])
+    else:
+        use(rig, "apply", steps=steps)
 
 
 # Conversations
@@ -352,8 +358,7 @@ def hang_up_midway(rig):
 @often(0.5)
 def reload_the_window(rig):
     rig.window.close()
-    rig.window = Window(rig.url, rig.token)
-    rig.until(lambda: rig.window.state)
+    rig.window = Window(rig.live)
 
 
 @often(0.25)

@@ -20,7 +20,7 @@ class Rig:
         self.live, self.chance, self.model, self.site, self.folder = live, chance, model, site, folder
         self.url, self.token = live.url, live.token
         self.ledger, self.faults, self.tally = Ledger(), [], Counter()
-        self.window = Window(self.url, self.token)
+        self.window = Window(live)
         self.unanswered = {}
         """Each exchange, with its name and what hears its answer."""
         self.conversations = {}
@@ -29,7 +29,6 @@ class Rig:
         self.withdrawn = set()
         """Marks that the user has taken back, perhaps before they were acknowledged."""
         self._decided = set()
-        self.until(lambda: self.window.state)
 
     @property
     def here(self):
@@ -39,9 +38,9 @@ class Rig:
     def pick(self, choices):
         return self.chance.choice(choices) if (choices := list(choices)) else None
 
-    def post(self, name, /, then=None, **body):
+    def post(self, name, /, then=None, label="", **body):
         """`then` is given True, False for a refusal or None for a dropped connection, and the answer."""
-        self.follow(Exchange(f"{self.url}api/{name}", self.token, {"conversation": self.here, **body}), name, then)
+        self.follow(Exchange(f"{self.url}api/{name}", self.token, {"conversation": self.here, **body}), label or name, then)
 
     def follow(self, exchange, name, then=None):
         self.unanswered[exchange] = name, then or (lambda *_: None)
@@ -135,7 +134,7 @@ class Rig:
             state = live.state()
             said = [item for item in state["items"] if item["kind"] == "user"] + state["queue"]
             files = live.request("attachments/list")["pending"]
-            files += [file for each in said for file in each.get("attachments", [])]
+            files += [file for each in said for file in each.get("files", [])]
             works = [work["default"] for work in live.request("artifacts/list")["works"]]
             texts = [each["text"] for each in said] + [each["name"] for each in files + works]
             self.faults += self.ledger.check_conversation(conversation, MARK.findall(" ".join(texts)))

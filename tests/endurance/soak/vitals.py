@@ -4,9 +4,9 @@ import gc
 import os
 import sys
 import threading
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import dataclass, field
-from types import FunctionType, ModuleType
+from types import CoroutineType, FunctionType, ModuleType
 
 from tests.endurance.inside import app_of
 
@@ -23,19 +23,20 @@ class Reading:
     descriptors: int
     """Sockets, pipes and files."""
     tasks: int
-    stale: int
-    """Objects of a closed Set that are still held."""
+    stale: str
+    """What holds an object of a closed Set, if anything does."""
     kinds: Counter = field(repr=False)
 
 
 def read(rig):
     live = rig.live
     rig.until(lambda: not any(job._thread.name.endswith("disk") for job in app_of(live)._workers._jobs))
-    kinds, tasks, stale = Counter(), 0, 0
-    for each in _reachable(app_of(live)):
+    kinds, tasks, stale = Counter(), 0, ""
+    for each, way in _reachable(app_of(live)):
         kinds[type(each).__name__] += sys.getsizeof(each)
         tasks += isinstance(each, live.script.host.tasks.Task) and not each.done
-        stale += _is_lives(each) and each == None  # noqa: E711  # Live's way to say that an object is gone.
+        if not stale and _is_lives(each) and each == None:  # noqa: E711  # Live's way to say that an object is gone.
+            stale = _describe(way)
     descriptors = len(os.listdir("/dev/fd"))
     return Reading(kinds.total(), live.listener_count, threading.active_count(), descriptors, tasks, stale, kinds)
 
@@ -46,14 +47,21 @@ def _is_lives(thing):
 
 def _reachable(root):
     """Code is left out, apart from what a closure holds, and so is the inside of Live's objects."""
-    seen, waiting = {id(root): root}, [root]
+    seen, waiting = {id(root): root}, deque([(root, None)])
     while waiting:
-        yield (thing := waiting.pop())
+        thing = (way := waiting.popleft())[0]
+        yield thing, way
         if not _is_lives(thing):
             for each in (thing.__closure__ or ()) if isinstance(thing, FunctionType) else gc.get_referents(thing):
                 if id(each) not in seen and not isinstance(each, type | ModuleType) and not _is_globals(each):
                     seen[id(each)] = each
-                    waiting.append(each)
+                    waiting.append((each, way))
+
+
+def _describe(way):
+    thing, holder = way
+    name = thing.__qualname__ if isinstance(thing, FunctionType | CoroutineType) else type(thing).__name__
+    return f"{_describe(holder)} > {name}" if holder else name
 
 
 def _is_globals(thing):
@@ -61,7 +69,6 @@ def _is_globals(thing):
 
 
 def growth(readings):
-    """The least of the later readings against the greatest of the earlier would hide a slow leak, so ends are compared."""
     first, last = readings[0], readings[-1]
     faults = [
         f"{name} grew from {getattr(first, name)} to {getattr(last, name)}"
@@ -69,4 +76,4 @@ def growth(readings):
         for name, drift in DRIFT.items()
         if getattr(last, name) - getattr(first, name) > drift
     ]
-    return faults + [f"{each.stale} objects of a closed Set are held" for each in readings if each.stale][:1]
+    return faults + [f"A closed Set is held by {each.stale}" for each in readings if each.stale][:1]

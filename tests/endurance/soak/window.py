@@ -4,9 +4,10 @@ from fake_live.host.wire import Exchange
 
 
 class Window:
-    def __init__(self, url, token):
-        self._stream = Exchange(f"{url}api/events", token)
+    def __init__(self, live):
+        self._stream = Exchange(f"{live.url}api/events", live.token)
         self.state, self.items = {}, {}
+        live.until(lambda: self.pump() or self.state)
 
     def close(self):
         self._stream.close()
@@ -35,7 +36,8 @@ class Window:
         latest = truth["items"][len(truth["items"]) - len(self.items) :]
         pairs = zip(self.items.values(), latest, strict=False)
         if wrong := next((pair for pair in pairs if pair[0] != pair[1]), None):
-            found.append(f"item: {wrong[0]} for {wrong[1]}")
+            keys = [key for key in wrong[0] | wrong[1] if wrong[0].get(key) != wrong[1].get(key)]
+            found.append(f"{wrong[0]['kind']}: {[(key, wrong[0].get(key), wrong[1].get(key)) for key in keys]}")
         if len(self.items) > len(truth["items"]) or (truth["items"] and not self.items):
             found.append(f"{len(self.items)} items for {len(truth['items'])}")
         return found
