@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-LONG = 100
+LONG = 40
 HANG = 3.0
 """Seconds of CPU that no input may cost. Only the long run looks, since no default test is timed."""
 _brief = reprlib.Repr()

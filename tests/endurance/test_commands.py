@@ -71,7 +71,13 @@ def furnish(studio, model, site, folder):
         "proxy": {"mode": "manual", "url": model.origin},
         "server": {"id": server["id"], "binding": server["binding"]},
         "server/save": {"id": "", "name": "Other", "url": site.url, "values": {"X-Key": "a-long-key"}, "offer": ""}
-        | {"sign_in": {"client_id": "a", "scope": "", "port": 0}, "patience": 5, "grants": [], "command": [], "cwd": ""},
+        | {
+            "sign_in": {"client_id": "a", "scope": "", "port": 0},
+            "patience": 5,
+            "grants": [],
+            "command": [],
+            "cwd": "",
+        },
         "service/save": {"id": "", "provider": "thiri", "name": "Mine", "api_key": "a-long-key", "enabled": False}
         | {"base_url": model.origin},
         "skill": {"id": "variation", "data": skill, "name": "SKILL.md"},

@@ -52,7 +52,8 @@ def test_steps_of_plans(fuzz, open_studio, tmp_path):
     for number in fuzz.rounds(40):
         if number % 40 == 0:
             studio = open_studio()
-        steps = mutation.document(fuzz, Planner(studio.song, fuzz.random(), wav).plan(), wording=0.8)
+            plans = [Planner(studio.song, fuzz.random(), wav).plan() for _ in range(40)]
+        steps = mutation.document(fuzz, plans.pop(), wording=0.8)
         with fuzz.trying(steps, ToolError):
             studio.apply(*steps)
             studio.request("conversation/new")
@@ -107,7 +108,10 @@ def test_an_mcp_clients_messages(fuzz, studio):
         ("tools/call", {"name": "create_clip", "arguments": {"track_index": 0, "clip_index": 6, "length": 4.0}}),
         ("tools/list", {"cursor": ""}),
         ("notifications/cancelled", {"requestId": 1}),
-        *(("prompts/get", {"name": each["name"], "arguments": {}}) for each in guest.result("prompts/list")["prompts"][:1]),
+        *(
+            ("prompts/get", {"name": each["name"], "arguments": {}})
+            for each in guest.result("prompts/list")["prompts"][:1]
+        ),
     ]
     for _ in fuzz.rounds(120):
         (method, params), modern = fuzz.choice(calls), fuzz.random() < 0.5

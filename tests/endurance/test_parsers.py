@@ -3,6 +3,7 @@
 import io
 import json
 import math
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -192,7 +193,7 @@ def test_an_event_stream_reads_the_same_wherever_it_is_cut(fuzz):
         data = mutation.utf8(fuzz, sample)
         cuts = sorted({0, len(data), *(fuzz.randrange(len(data) + 1) for _ in range(12))})
         with fuzz.trying(data):
-            assert read(data[a:b] for a, b in zip(cuts, cuts[1:], strict=False)) == read([data])
+            assert read(data[a:b] for a, b in pairwise(cuts)) == read([data])
     fuzz.verdict()
 
 

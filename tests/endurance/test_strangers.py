@@ -57,7 +57,13 @@ def test_no_path_or_id_leads_to_a_file_that_was_not_stored(studio, tmp_path):
     (tmp_path / "secret.jsonl").write_bytes(heading := (b'{"format": 1, "id": "secret", "title": "Private"}\n'))
     up = "../" * len(studio.data_dir.parts) + tmp_path.as_posix().lstrip("/")
     paths = [str(planted), f"{up}/{name}", f"{folder}/../../{up}/{name}", f"conversations/../{name}", f"{stored}\n"]
-    paths += ["settings.json", f"{folder}/../../settings.json", f"{folder}\\..\\..\\{name}", f"{stored}:x", f"/{stored}"]
+    paths += [
+        "settings.json",
+        f"{folder}/../../settings.json",
+        f"{folder}\\..\\..\\{name}",
+        f"{stored}:x",
+        f"/{stored}",
+    ]
     for path in paths:
         for command in "file/get", "midi/read", "midi/compare", "midi/destinations", "midi/import":
             with pytest.raises(ApiError, match=r"409: There is no such file"):

@@ -12,7 +12,7 @@ from ...host.tasks import Future, Scheduler, Task, breathe, next_tick, sleep, un
 from . import headers, revisions
 from .revisions import LEGACY, MODERN
 from .rpc import Call, Code, Id, Json, Reply, RpcError, as_id, decode
-from .servers import EXTENSIONS, FAILURES, PATIENCE, McpError, Server
+from .servers import EXTENSIONS, FAILURES, PATIENCE, McpError, Server, detached
 from .streamable import Rejected
 from .transport import Transport
 from .watch import Watch
@@ -101,7 +101,7 @@ class Client:
 
     def close(self, reason: McpError) -> None:
         if self.ending is None:
-            self.ending = reason
+            self.ending = detached(reason)
             for pending in self._pending.values():
                 pending.answer.fail(reason)
             self.transport.close()
@@ -175,7 +175,7 @@ class Client:
 
     async def _round(self, method: str, params: Json, modern: bool, watch: Watch, mirrored: Mapping[str, str]) -> Json:
         if self.ending:
-            raise self.ending
+            raise detached(self.ending)
         number = next(self._numbers)
         meta: Json = {"progressToken": number} if method == "tools/call" else {}
         if modern:

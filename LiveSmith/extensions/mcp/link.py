@@ -13,7 +13,7 @@ from . import headers
 from .authorization import Authorization, NeedsSignIn, NotSignedIn
 from .client import Client, Hung
 from .rpc import Json, RpcError
-from .servers import FAILURES, McpError, Server, memory_of
+from .servers import FAILURES, McpError, Server, detached, memory_of
 from .streamable import SessionOver, Streamable
 from .tools import Tool, read_tool
 from .transport import LARGEST_MESSAGE, Ended, Stdio
@@ -162,7 +162,7 @@ class Link:
         if self._closed:
             raise self._closing()
         if isinstance(outcome := opening.result(), Exception):
-            raise outcome
+            raise detached(outcome)
         return outcome
 
     async def _open(self, probe: bool = True) -> Client | Exception:
@@ -265,7 +265,7 @@ class Link:
         return task
 
     def _note(self, trouble: Exception | None) -> None:
-        before, self.trouble = self.trouble, trouble
+        before, self.trouble = self.trouble, trouble and detached(trouble)
         if str(before) != str(trouble):
             self._changed()
 

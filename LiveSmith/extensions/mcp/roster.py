@@ -42,7 +42,7 @@ class Roster:
         """It never switches a connection on. A value that is left empty keeps the saved one, for the same target."""
         old = self.get(str(given["id"])) if given.get("id") else None
         fields = (old.stored | {"values": dict.fromkeys(old.values, "")} if old else {}) | given
-        if offer_id := (old.stored if old else given).get("offer"):
+        if offer_id := str((old.stored if old else given).get("offer") or ""):
             if offer_id not in self.offers:
                 raise McpError("That Plugin has been switched off or removed.")
             offer = self.offers[offer_id]

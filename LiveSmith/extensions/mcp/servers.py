@@ -5,12 +5,15 @@ import json
 import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field
+from typing import TypeVar
 
 from ...net.oauth import OAuthError
 from ...store.disk import StoreError
 from ...workshop import Refusal, Workshop
 from ..connections import ServiceError
 from .rpc import Json
+
+E = TypeVar("E", bound=Exception)
 
 PATIENCE = 120
 EXTENSIONS: Json = {}
@@ -23,6 +26,13 @@ _TELLING_VALUE = re.compile(r"(?=.*\d)[\w.+=-]{20,}|\w+://[^/]*:.*@.*")
 
 class McpError(ServiceError):
     """The message is for the user or the model."""
+
+
+def detached(error: E) -> E:
+    """A copy, for an error that is kept. One that is raised holds each frame that it passes, with its conversation."""
+    copy = type(error).__new__(type(error), *error.args)
+    vars(copy).update(vars(error))
+    return copy
 
 
 @dataclass(frozen=True)

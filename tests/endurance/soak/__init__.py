@@ -13,6 +13,7 @@ from tests.endurance.inside import retry_at_once
 from tests.endurance.soak import vitals
 from tests.endurance.soak.operations import OPERATIONS, prepare
 from tests.endurance.soak.rig import Rig
+from tests.extensions.audio.fake_services import fake_services
 from tests.extensions.mcp.serving import toy_site
 from tests.providers import Provider
 
@@ -27,17 +28,20 @@ def soak(seed, rounds, each, launch=fake_live.launch, report=lambda _: None, **o
         with launch("demo", **options) as live:
             rig, readings = Rig(live, random.Random(chance.random()), model, site, folder), []
             stack.callback(rig.close)
+            rig.services = stack.enter_context(fake_services())
             retry_at_once(live)
             prepare(rig)
             for number in range(rounds):
                 first = [] if number else chance.sample(list(OPERATIONS), len(OPERATIONS))
-                for operation in first + chance.choices(list(OPERATIONS), list(OPERATIONS.values()), k=each - len(first)):
+                for operation in first + chance.choices(
+                    list(OPERATIONS), list(OPERATIONS.values()), k=each - len(first)
+                ):
                     rig.perform(operation)
                 rig.settle()
                 rig.audit()
                 if number < rounds - 1:
                     rig.clear_away()
-                    readings.append(vitals.read(rig))
+                    readings.append(vitals.read(live))
                     report(readings[-1])
             rig.faults += vitals.growth(readings)
             rig.close()

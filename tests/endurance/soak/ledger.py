@@ -55,5 +55,5 @@ class Ledger:
         for mark, allowed in self.echoes.items():
             self.checked["echo"] += allowed == ONCE
             if heard[mark] not in allowed:
-                yield f"The outside server got {mark} {heard[mark]} times"
+                yield f"An outside server got {mark} {heard[mark]} times"
         self.echoes.clear()

@@ -15,7 +15,9 @@ from tests.documents import making
 from tests.endurance.inside import shop_of
 from tests.endurance.soak.ledger import MARK, ONCE, PERHAPS
 from tests.endurance.soak.window import Window
+from tests.extensions.audio import fake_services
 from tests.extensions.mcp.serving import connect, toy
+from tests.extensions.plugins import packing
 from tests.guest import Guest
 from tests.providers import PROTOCOLS, Call, Reply
 from tests.studio import step
@@ -49,6 +51,10 @@ def prepare(rig):
     rig.guest = Guest(rig.live)
     rig.tone = rig.folder / "Tone.wav"
     rig.tone.write_bytes(making.wav(TONE))
+    fake_services.connect(rig.live, rig.services, "mureka")
+    packing.install(rig.live, packing.example())
+    rig.live.request("plugin/switch", name="echoes", on=True)
+    rig.servers.append(connect(rig.live, "Echoes", offer="echoes/Echoes", grants=["input", "output"]))
     rig.chores.append(tend_the_model)
 
 
@@ -101,7 +107,9 @@ def use(rig, tool, label="", /, **arguments):
 
 
 def shown(rig, kind, **traits):
-    return rig.pick(item for item in rig.window.items.values() if item["kind"] == kind and traits.items() <= item.items())
+    return rig.pick(
+        item for item in rig.window.items.values() if item["kind"] == kind and traits.items() <= item.items()
+    )
 
 
 # Chat
@@ -131,9 +139,11 @@ def attend_to_the_queue(rig):
         rig.post(f"queue/{command}", id=entry["id"], text=entry["text"] + "!")
 
 
-@often(1)
-def retry(rig):
-    rig.post("retry")
+@often(3)
+def try_again(rig):
+    last = next(reversed(rig.window.items.values()), {})
+    if last.get("retry"):
+        rig.post("retry")
 
 
 @often(0.5)
@@ -252,7 +262,9 @@ def save_an_artifact(rig):
         # Stop may come just after the save, which then stands.
         rig.ledger.expect(here, mark, done or None)
         if done:
-            rig.post("midi/read", path=answer["artifacts"][0]["path"])
+            rig.post("midi/read", path=(card := answer["artifacts"][0])["path"])
+            if rig.chance.random() < 0.5:
+                use(rig, "echoes__add_echoes", "a Plugin's tool", source=card["ref"])
 
     rig.post("call", saved, tool="save_artifact", arguments={"name": mark, "notes": "1| C3/4 E3 G3/2"})
 
@@ -264,6 +276,56 @@ def measure(rig):
         use(rig, "analyze", "helper job", what="loudness", at=["Tone#1/slot 1"])
     else:
         use(rig, "apply", steps=steps)
+
+
+@often(0.7)
+def continue_midi(rig):
+    def set_up(done, _):
+        if done:
+            rig.post("continuation/fill")
+
+    def offered(done, offer):
+        if done:
+            generator = rig.pick(offer["generators"])["id"]
+            rig.post("continuation/setup", set_up, clips=["Bass/slot 2"], bars=1, capacity=1, generator=generator)
+
+    rig.post("continuation/offer", offered)
+
+
+# Audio services and Plugins
+
+
+@often(1.5)
+def order_music(rig):
+    """Whatever happens, it is paid for once at most."""
+    mark = rig.ledger.mark("echo")
+
+    def answered(done, _):
+        rig.ledger.echoes[mark] = ONCE if done else PERHAPS
+
+    if rig.chance.random() < 0.2:
+        rig.services.instead[rig.pick(("generate$", "/query/", "/files/"))] = [fake_services.DROP]
+    rig.post("call", answered, "audio service", tool="generate_music", arguments={"prompt": mark, "title": "Song"})
+
+
+@often(1)
+def attend_to_a_job(rig):
+    if job := rig.pick(rig.window.state["jobs"]):
+        rig.post(f"job/{rig.pick(('stop', 'resume', 'dismiss'))}", id=job["id"])
+
+
+@often(0.7)
+def manage_plugins(rig):
+    match rig.chance.randrange(4):
+        case 0:
+            files = packing.portable(version=str(rig.chance.randrange(9))) | {"skills/groove/SKILL.md": packing.SKILL}
+            rig.post("plugin/install", upload=packing.upload(rig.live, packing.zipped(files)), update=True)
+        case 1:
+            rig.post("plugin/switch", name="kit", on=rig.chance.random() < 0.7)
+        case 2:
+            rig.post("plugin/parameters", name="echoes", values={"fade": rig.chance.randrange(90)})
+        case _:
+            rig.post("plugin/remove", name="kit")
 
 
 # Conversations

@@ -13,6 +13,7 @@ MOST_AT_ONCE = 12
 PAUSES = (0, 0, 1, 1, 2, 4, 8, 24)
 """Ticks after an operation."""
 PATIENCE = 60
+AT_WORK = ("uploading", "ordering", "waiting", "saving")
 
 
 class Rig:
@@ -40,7 +41,9 @@ class Rig:
 
     def post(self, name, /, then=None, label="", **body):
         """`then` is given True, False for a refusal or None for a dropped connection, and the answer."""
-        self.follow(Exchange(f"{self.url}api/{name}", self.token, {"conversation": self.here, **body}), label or name, then)
+        self.follow(
+            Exchange(f"{self.url}api/{name}", self.token, {"conversation": self.here, **body}), label or name, then
+        )
 
     def follow(self, exchange, name, then=None):
         self.unanswered[exchange] = name, then or (lambda *_: None)
@@ -94,7 +97,8 @@ class Rig:
 
     def settle(self):
         def quiet(state):
-            return not (self.unanswered or state["working"] or state["conversation"]["busy"]) and state["live"]["ready"]
+            busy = self.unanswered or state["working"] or state["conversation"]["busy"]
+            return state["live"]["ready"] and not (busy or any(job["stage"] in AT_WORK for job in state["jobs"]))
 
         self.until(lambda: self._attend() or (quiet(self.window.state) and quiet(self.live.state())))
         for _ in range(30):
@@ -111,6 +115,7 @@ class Rig:
         self._in_last_set = self.marks_in_set()
         self._audit_conversations()
         heard = [mark for entry in self.site.log for mark in MARK.findall(entry["body"])]
+        heard += [mark for order in self.services.orders for mark in MARK.findall(json.dumps(order.body))]
         self.faults += self.ledger.check_echoes(heard)
         self._audit_log()
 
@@ -135,8 +140,9 @@ class Rig:
             said = [item for item in state["items"] if item["kind"] == "user"] + state["queue"]
             files = live.request("attachments/list")["pending"]
             files += [file for each in said for file in each.get("files", [])]
-            works = [work["default"] for work in live.request("artifacts/list")["works"]]
-            texts = [each["text"] for each in said] + [each["name"] for each in files + works]
+            works = [work["default"] for work in live.request("artifacts/list", search="work")["works"]]
+            names = [each["name"] for each in works if MARK.fullmatch(each["name"])]
+            texts = [each["text"] for each in said] + [each["name"] for each in files] + names
             self.faults += self.ledger.check_conversation(conversation, MARK.findall(" ".join(texts)))
             cards += [item for item in state["items"] if item["kind"] == "plan"]
             if stuck := [item for item in state["items"] if item.get("state") == "running" or item.get("streaming")]:

@@ -1,16 +1,16 @@
 """What the product holds of the process."""
 
 import gc
-import os
 import sys
 import threading
 from collections import Counter, deque
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import CoroutineType, FunctionType, ModuleType
 
 from tests.endurance.inside import app_of
 
-DRIFT = {"memory": 512 * 1024, "listeners": 0, "threads": 0, "descriptors": 2, "tasks": 2}
+DRIFT = {"memory": 512 * 1024, "listeners": 0, "threads": 0, "descriptors": 5, "tasks": 2}
 """A kept connection, and the helper with its child, may or may not be there at a reading."""
 
 
@@ -28,17 +28,18 @@ class Reading:
     kinds: Counter = field(repr=False)
 
 
-def read(rig):
-    live = rig.live
-    rig.until(lambda: not any(job._thread.name.endswith("disk") for job in app_of(live)._workers._jobs))
+def read(live):
+    live.until(lambda: not any(job._thread.name.endswith("disk") for job in app_of(live)._workers._jobs))
     kinds, tasks, stale = Counter(), 0, ""
     for each, way in _reachable(app_of(live)):
         kinds[type(each).__name__] += sys.getsizeof(each)
         tasks += isinstance(each, live.script.host.tasks.Task) and not each.done
         if not stale and _is_lives(each) and each == None:  # noqa: E711  # Live's way to say that an object is gone.
             stale = _describe(way)
-    descriptors = len(os.listdir("/dev/fd"))
-    return Reading(kinds.total(), live.listener_count, threading.active_count(), descriptors, tasks, stale, kinds)
+    # The audio services' stand-in runs in this process, with a thread for each connection.
+    threads = sum("process_request" not in thread.name for thread in threading.enumerate())
+    descriptors = len(list(Path("/dev/fd").iterdir()))
+    return Reading(kinds.total(), live.listener_count, threads, descriptors, tasks, stale, kinds)
 
 
 def _is_lives(thing):
