@@ -168,6 +168,9 @@ class Conversation:
             self._unsure = ""
         if in_place_of:
             self.publish(json.dumps({"type": "drop", "ids": [old["id"] for old in in_place_of]}))
+        if next(reversed(record.items)) != item["id"]:
+            # Windows have shown what came during the save, so it goes below that here too.
+            record.drop_item(item["id"])
         self._put(item, new=True)
 
     def _retract(self, index: int) -> Message:

@@ -1,6 +1,6 @@
 """A conversation's requests: one at a time, each from the user's message to the model's last word."""
 
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -22,7 +22,7 @@ from .resending import failure, resend
 from .toolbox import USER_ERRORS, Caller
 
 LONGEST_MESSAGE = 100_000
-Opening = Callable[[str], Awaitable[None]]
+Opening = Callable[[str], Coroutine[Any, Any, None]]
 """Puts what begins a request into the history. It is given what the model has yet to hear about the Set."""
 
 
@@ -174,8 +174,17 @@ class Requests:
         async with self._editor.alone():
             now = await describe_set(conversation, profile.small)
             update = await catch_up(conversation, self._editor, now)
-        await opening(update)
+        # Stop waits for this. Cut short, it would leave a message on disk that was said not to be sent.
+        taking, stopped = self._shop.scheduler.spawn(opening(update), "take a message"), False
+        while not taking.done:
+            try:
+                await taking
+            except Cancelled:
+                stopped = True
+        taking.result()
         conversation.told, conversation.unconfirmed = now, []
+        if stopped and conversation.request:
+            conversation.request.cancel()
 
     async def _answer(self, profile: Profile) -> bool:
         conversation = self._conversation

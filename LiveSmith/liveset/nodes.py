@@ -56,6 +56,11 @@ def is_gone(error: BaseException) -> bool:
     return type(error).__name__ == "ArgumentError"
 
 
+class Vanished(SetError):
+    def __init__(self) -> None:
+        super().__init__("Something was deleted in Live while it was being read. Try again.")
+
+
 @contextlib.contextmanager
 def asking_live() -> Iterator[None]:
     """Turns Live's refusal to answer into a SetError. The user may delete anything between two ticks."""
@@ -66,7 +71,7 @@ def asking_live() -> Iterator[None]:
     except TypeError as error:
         if not is_gone(error):
             raise
-        raise SetError("Something was deleted in Live while it was being read. Try again.") from error
+        raise Vanished from error
 
 
 def _chains(name: str) -> Callable[[Any], Any]:
@@ -205,7 +210,10 @@ class Node:
     @property
     def live_index(self) -> int:
         """Its place in Live at this moment, which is what Live's calls take."""
-        return self.live_siblings.index(self.live)
+        try:
+            return self.live_siblings.index(self.live)
+        except ValueError:
+            raise Vanished from None
 
     @property
     def lineage(self) -> Iterator[Node]:

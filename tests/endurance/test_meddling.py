@@ -1,0 +1,117 @@
+"""The user acts between any two steps of the product's work."""
+
+import json
+from contextlib import closing, contextmanager, suppress
+
+import pytest
+
+from fake_live.host.wire import Exchange
+from fake_live.lom.audio_files import write_silence
+from tests.edits.random_plans import Planner
+from tests.endurance.inside import shop_of
+from tests.endurance.soak.window import Window
+from tests.studio import step
+
+READS = [
+    *(("look", {"at": at}) for at in ("", "*", "Drums", "Keys/Drift", "Bass/clips", "scene 2", "Drums/Night Kit", "A")),
+    *(("analyze", {"what": what, "at": [at]}) for what in ("key", "chords") for at in ("*", "scene 2", "Keys/@1-17")),
+    ("analyze", {}),
+    ("find", {"query": "drift"}),
+    ("save_artifact", {"source": ["Bass/slot 2", "Drums/slot 2"]}),
+]
+COMMANDS = [
+    ("send", {"text": "Hello"}),
+    ("continuation/offer", {}),
+    ("artifacts/save-clip", {}),
+    ("pin", {"kind": "track"}),
+]
+
+
+@contextmanager
+def slowly(studio):
+    """A tick runs one step of one task, as on a very large Set."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(studio.script.app, "SLICE", 0)
+        yield
+
+
+def meddle(chance, studio):
+    song = studio.song
+    track = chance.choice(list(song.tracks))
+    acts = {
+        "delete a scene": lambda: song.delete_scene(chance.randrange(5)),
+        "add a scene": lambda: song.create_scene(0),
+        "delete a track": lambda: song.delete_track(list(song.tracks).index(track)),
+        "add a track": lambda: song.create_midi_track(0),
+        "delete a return": lambda: song.delete_return_track(0),
+        "add a return": song.create_return_track,
+        "delete devices": lambda: [each.delete_device(0) for each in song.tracks if each.devices],
+        "delete clips": lambda: [
+            slot.delete_clip() for each in song.tracks for slot in each.clip_slots if slot.has_clip
+        ],
+        "clear the Arrangement": lambda: [
+            each.delete_clip(clip) for each in song.tracks if not each.is_foldable for clip in each.arrangement_clips
+        ],
+        "undo": song.undo,
+    }
+    with studio.world.as_user(), suppress(RuntimeError):
+        acts[name := chance.choice(list(acts))]()
+    return name
+
+
+def test_whatever_is_deleted_or_added_meanwhile_is_no_fault(fuzz, open_studio, model, tmp_path):
+    wav = write_silence(tmp_path / "Take.wav", 4).path
+    open_studio().connect(model)
+    for _ in fuzz.rounds(25):
+        studio = open_studio()
+        model.reset(["Hello"])
+        tool, arguments = fuzz.choice(
+            [fuzz.choice(READS), ("apply", {"steps": Planner(studio.song, fuzz.random(), wav).plan()})]
+        )
+        name, body = fuzz.choice([("call", {"tool": tool, "arguments": arguments, "approve": True})] * 16 + COMMANDS)
+        with slowly(studio), closing(Exchange(f"{studio.url}api/{name}", studio.token, body)) as exchange:
+            exchange.pump()
+            studio.tick(ticks := 3 + int(fuzz.expovariate(1 / 10)))
+            given = meddle(fuzz, studio), ticks, json.dumps(body)
+        with fuzz.trying(given):
+            studio.settle()
+        fuzz.read_log(studio, given)
+    fuzz.verdict()
+
+
+def test_a_message_that_stop_meets_is_sent_with_its_file_or_not_at_all(studio, model, tmp_path):
+    studio.connect(model)
+    (tmp_path / "Words.txt").write_text("La la")
+    outcomes, shop = set(), shop_of(studio)
+    for saves in range(4):
+        model.reset(["Hello"])
+        studio.request("conversation/new")
+        studio.attach(tmp_path / "Words.txt")
+        conversation, seen = shop.part(studio.script.agent.desk.Desk).current, set()
+        with closing(Exchange(f"{studio.url}api/send", studio.token, {"text": "Sing"})) as exchange:
+            with slowly(studio):
+                while not exchange.pump() and not (conversation.busy and len(seen) >= saves):
+                    studio.tick()
+                    seen.update(shop.workers._jobs)
+            conversation.stop()
+            studio.until(exchange.pump)
+        studio.settle()
+        outcomes.add(sent := exchange.status == 200)
+        on_disk = (studio.data_dir / f"conversations/{conversation.id}.jsonl").read_text()
+        waiting = studio.request("attachments/list")["pending"]
+        assert ("Sing" in on_disk, any(item["kind"] == "user" for item in studio.items), not waiting) == (sent,) * 3
+    assert outcomes == {True, False}
+
+
+def test_what_is_shown_while_a_message_is_saved_keeps_its_place_after_a_reload(studio, model):
+    studio.connect(model)
+    model.script("Hello")
+    studio.apply(step("set", "Bass", mute=True))
+    conversation = shop_of(studio).part(studio.script.agent.desk.Desk).current
+    with closing(Window(studio)) as window:
+        with slowly(studio), closing(Exchange(f"{studio.url}api/send", studio.token, {"text": "Sing"})) as exchange:
+            studio.until(lambda: exchange.pump() or conversation.messages)
+            conversation.notify("Meanwhile")
+        studio.settle()
+        window.pump()
+        assert window.differences(studio.state()) == []
