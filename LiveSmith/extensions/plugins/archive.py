@@ -7,10 +7,8 @@ import sys
 import unicodedata
 import zipfile
 import zlib
-from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
-from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -44,8 +42,11 @@ class Archive:
         if len(links) > MOST_LINKS:
             raise PluginError(f"A Plugin can have at most {MOST_LINKS} links.")
         targets = {name: self._target(name, info, root) for name, info in links.items()}
-        self._files = {n[len(root) :]: info for n, info in entries.items() if n.startswith(root) and n not in links}
-        self._names = sorted(self._files)
+        self._files: dict[str, zipfile.ZipInfo] = {}
+        self._folders: dict[str, set[str]] = {}
+        for name, info in entries.items():
+            if name.startswith(root) and name not in links:
+                self._add(name[len(root) :], info)
         self._copy_links({name[len(root) :]: to for name, to in targets.items() if name.startswith(root)})
         _check_size(self._files.values())
 
@@ -56,7 +57,7 @@ class Archive:
         return path in self._files
 
     def children(self, path: str) -> list[str]:
-        return sorted({name.partition("/")[0] for name in self._under(path)})
+        return sorted(self._folders.get(path, ()))
 
     def unpack(self, folder: Path, programs: Collection[str], pause: Callable[[], None]) -> None:
         """`programs` are made executable, which a ZIP from Windows cannot say."""
@@ -83,10 +84,19 @@ class Archive:
     def _start(self, info: zipfile.ZipInfo, size: int) -> bytes:
         return next(self._pieces(info, size), b"")
 
-    def _under(self, path: str) -> Iterator[str]:
-        prefix = path and f"{path}/"
-        later = (self._names[at] for at in range(bisect_left(self._names, prefix), len(self._names)))
-        return (name[len(prefix) :] for name in takewhile(lambda name: name.startswith(prefix), later))
+    def _add(self, path: str, info: zipfile.ZipInfo) -> None:
+        _check_length(path)
+        self._files[path] = info
+        _check_count(len(self._files))
+        while path:
+            path, _, name = path.rpartition("/")
+            self._folders.setdefault(path, set()).add(name)
+
+    def _copy(self, source: str, target: str) -> None:
+        if source in self._files:
+            self._add(target, self._files[source])
+        for name in self._folders.get(source, ()):
+            self._copy(f"{source}/{name}", f"{target}/{name}")
 
     def _target(self, name: str, info: zipfile.ZipInfo, root: str) -> str:
         text = unicodedata.normalize("NFC", self._start(info, LONGEST_PATH).decode("utf-8", "replace"))
@@ -101,11 +111,7 @@ class Archive:
             if not (ready := [name for name, to in links.items() if not any(_overlap(to, other) for other in links)]):
                 break
             for name in ready:
-                to = links.pop(name)
-                self._files |= {name: self._files[to]} if to in self._files else {}
-                self._files |= {f"{name}/{rest}": self._files[f"{to}/{rest}"] for rest in self._under(to)}
-                _check_count(len(self._files))
-            self._names = sorted(self._files)
+                self._copy(links.pop(name), name)
         if links:
             raise PluginError(f"The link {label(min(links))} leads back to itself, or through too many other links.")
 
@@ -138,6 +144,11 @@ def _check_directory(file: BinaryIO) -> None:
 def _check_count(count: int) -> None:
     if count > MOST_ENTRIES:
         raise PluginError(f"A Plugin can have at most {MOST_ENTRIES:,} files, so nothing was installed.")
+
+
+def _check_length(path: str) -> None:
+    if len(path) > LONGEST_PATH:
+        raise PluginError(f"A path in the ZIP is longer than {LONGEST_PATH} characters, so nothing was installed.")
 
 
 def _check_size(files: Collection[zipfile.ZipInfo]) -> None:
@@ -185,8 +196,7 @@ def _name(info: zipfile.ZipInfo) -> str:
     parts = [part for part in name.split("/") if part not in ("", ".")]
     if re.match(r"/|[A-Za-z]:", name) or not all(part.strip(". ") for part in parts):
         raise PluginError(f"The path {label(name)} leaves the Plugin's folder, so nothing was installed.")
-    if len(name) > LONGEST_PATH:
-        raise PluginError(f"A path in the ZIP is longer than {LONGEST_PATH} characters, so nothing was installed.")
+    _check_length(name)
     return "/".join(parts)
 
 
