@@ -136,9 +136,11 @@ def _check_directory(file: BinaryIO) -> None:
     if (end := tail.rfind(b"PK\x05\x06")) < 0 and not is_zip:
         raise PluginError("This is not a ZIP file. Compress the Plugin's folder, and choose the ZIP.")
     # In a Zip64 file the record before it is the one that counts.
-    wide = tail[max(0, end - 76) : end - 20] if end >= 76 else b""
-    size = wide[40:48] if wide.startswith(b"PK\x06\x06") else tail[end + 12 : end + 16] if end >= 0 else b""
-    _check_count(int.from_bytes(size, "little") // LONGEST_PATH)
+    wide, plain = tail[max(0, end - 76) : max(0, end - 20)], tail[end:] if end >= 0 else b""
+    fields = (wide[32:40], wide[40:48]) if wide.startswith(b"PK\x06\x06") else (plain[10:12], plain[12:16])
+    count, size = (int.from_bytes(each, "little") for each in fields)
+    # For each file there may be an entry for a folder, and one of Finder's own.
+    _check_count(max(count // 3, size // LONGEST_PATH))
 
 
 def _check_count(count: int) -> None:

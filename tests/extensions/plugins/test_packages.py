@@ -151,6 +151,7 @@ def test_what_is_no_usable_zip_is_told_apart(tmp_path, monkeypatch):
         (b"", "not a ZIP"),
         (b"Rar!\x1a" * 50, "not a ZIP"),
         (good[:-30], "cut short"),
+        (good[:-12] + struct.pack("<H", 65_000) + good[-10:], "20,000 files"),
         (patched(good, 8, "<H", 1), "password"),
         (patched(good, 24, "<L", 513 << 20), "more than 512 MB"),
         (zipped(portable(), compression=zipfile.ZIP_BZIP2), "Deflate"),
