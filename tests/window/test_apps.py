@@ -7,7 +7,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.extensions.mcp.serving import connect, disconnect, toy_site
+from tests.extensions.mcp.serving import connect, disconnect, toy, toy_site
+from tests.extensions.plugins.packing import install, uninstall
 from tests.node import node_program
 from tests.providers import Call, Reply
 
@@ -202,6 +203,34 @@ def test_an_app_reaches_nothing_of_ours_and_ends_cleanly(window, live, provider,
     expect(window.log).to_contain_text("Still here.")
     blocked = re.compile("Content Security Policy|sandboxed|A request left for .*/undeclared")
     window.faults[:] = [fault for fault in window.faults if not blocked.search(fault)]
+
+
+def test_a_plugins_app_opens_from_its_card_and_saves_an_artifact(window, live, request):
+    request.addfinalizer(lambda: (disconnect(live), uninstall(live)))
+    program, *arguments = toy("stdio", "apps")
+    servers = {"toy": {"command": program, "args": arguments}}
+    install(live, {".claude-plugin/plugin.json": {"name": "kit", "mcpServers": servers}})
+    live.request("plugin/enable", name="kit", enabled=True)
+    live.request("call", tool="save_artifact", arguments={"name": "Tune", "notes": "1| C3/8"})
+    listed = window.open_tab("Extensions", "Plugins").get_by_role("group", name="Interfaces")
+    connect(live, offer="kit/toy", grants=["input", "output"])
+    listed.locator(".entry", has_text="meter").get_by_role("button", name="Open interface").click()
+    app = App(window)
+    expect(app.body).to_contain_text('Result: {"bars": 4}')
+    assert (
+        "artifact or attachment"
+        in app.ask("tools/call", name="copy", arguments={"source": "a.mid"})["error"]["message"]
+    )
+    app.ask("tools/call", name="copy", arguments={"source": "a1"})
+    expect(app.sheet).to_contain_text("Saved in the conversation.")
+    app.close()
+    window.keyboard.press("Escape")
+    expect(window.log.get_by_role("group", name="Tune v2")).to_be_visible()
+
+    window.log.get_by_role("button", name="Open interface").click()
+    App(window)
+    live.request("conversation/new")
+    expect(window.page.locator("dialog")).to_have_count(0)
 
 
 @pytest.mark.outside

@@ -46,6 +46,20 @@ if "apps" in TRAITS:
         for name in ("pads", "online", "broken")
     ]
     tools += [{"name": "for_model", "inputSchema": {}, "_meta": {"ui": {"visibility": ["model"]}}}]
+    FILES = {"live-smith/artifacts": {"inputs": {"source": "midi"}, "outputs": {"result": "midi"}}}
+    tools += [
+        {
+            "name": "copy",
+            "inputSchema": {"properties": {"source": {"type": "string"}, "result": {"type": "string"}}},
+            "_meta": FILES,
+        },
+        {
+            "name": "meter",
+            "inputSchema": FORM | {"required": []},
+            "annotations": {"readOnlyHint": True},
+            "_meta": {"ui/resourceUri": "ui://meter"},
+        },
+    ]
 heard, replies, log = [], {}, []
 site = {"session": "", "tokens": set(), "refresh": "", "issued": 0}
 
@@ -84,6 +98,8 @@ def run(params, say):
     for step in range(4 if name == "slow" else 0):
         progress(step)
         time.sleep(0.35)
+    if name == "copy":
+        Path(given["result"]).write_bytes(Path(given["source"]).read_bytes())
     if name == "grow":
         tools.append({"name": "grown", "inputSchema": {}})
         say({"method": "notifications/tools/list_changed"})
