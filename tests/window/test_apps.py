@@ -210,7 +210,7 @@ def test_a_plugins_app_opens_from_its_card_and_saves_an_artifact(window, live, r
     program, *arguments = toy("stdio", "apps")
     servers = {"toy": {"command": program, "args": arguments}}
     install(live, {".claude-plugin/plugin.json": {"name": "kit", "mcpServers": servers}})
-    live.request("plugin/enable", name="kit", enabled=True)
+    live.request("plugin/switch", name="kit", on=True)
     live.request("call", tool="save_artifact", arguments={"name": "Tune", "notes": "1| C3/8"})
     listed = window.open_tab("Extensions", "Plugins").get_by_role("group", name="Interfaces")
     connect(live, offer="kit/toy", grants=["input", "output"])
