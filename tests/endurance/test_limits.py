@@ -103,13 +103,19 @@ Events that a window has not read: net.server Limits.backlog
 """A row's first cell, then the modules and constants whose values it gives."""
 
 
-def test_each_row_gives_its_constants():
+def test_each_row_gives_its_constants(launch):
+    # The helper's modules cannot be imported inside Live, nor most others outside it.
+    modules = {name: importlib.import_module(f"LiveSmith.{name}") for name in re.findall(r" (helper\.[\w.]+)", SOURCES)}
+    with launch() as live:
+        live.state()
+        for name in set(re.findall(r"[:;] ([\w.]+)", SOURCES)) - modules.keys():
+            modules[name] = importlib.import_module(f"LiveSmith.{name}")
     rows, wrong = re.findall(r"^\| (.+?) \| (.+) \|$", PAGE.read_text(encoding="utf-8"), re.MULTILINE), []
     for label, sources in (line.split(": ") for line in SOURCES.splitlines()):
         (text,) = (text for first, text in rows if first == label)
         found = re.findall(r"(\d[\d,]*) ?(\w*)", text)
         numbers = {int(number.replace(",", "")) * UNITS.get(unit, 1) for number, unit in found}
         for module, *names in map(str.split, sources.split(";")):
-            values = {name: attrgetter(name)(importlib.import_module(f"LiveSmith.{module}")) for name in names}
+            values = {name: attrgetter(name)(modules[module]) for name in names}
             wrong += [f"{label}: {name} is {value}" for name, value in values.items() if value not in numbers]
     assert wrong == []
