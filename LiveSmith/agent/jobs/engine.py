@@ -50,7 +50,9 @@ class Engine:
             raise Refusal("That job is over.")
         return self.ledger.jobs[job_id]
 
-    def resume(self, job: Job) -> None:
+    async def resume(self, job: Job) -> None:
+        if job.stage in RESUMABLE and job.running:
+            await job.running  # It shows as paused while that is still being written.
         if job.stage in RESUMABLE and not job.active:
             job.stage, job.message = Stage.WAITING, ""
             self._run(job)

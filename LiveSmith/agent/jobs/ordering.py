@@ -118,7 +118,7 @@ async def attend(caller: Caller, job: Job, placing: str = "") -> Answer:
     """Stop ends the waiting. It ends the job too only while that has cost nothing."""
     engine = caller.shop.part(Engine)
     caller.report(job=job.id)
-    engine.resume(job)
+    await engine.resume(job)
     job.awaited = True
     try:
         if job.running:

@@ -59,9 +59,9 @@ async def stop(shop: Workshop, body: Json) -> None:
 
 
 @command("job/resume")
-def resume(shop: Workshop, body: Json) -> None:
+async def resume(shop: Workshop, body: Json) -> None:
     engine = shop.part(Engine)
-    engine.resume(engine.get(need(body, "id", str)))
+    await engine.resume(engine.get(need(body, "id", str)))
 
 
 @command("job/dismiss")

@@ -127,7 +127,7 @@ class Fake(ThreadingHTTPServer):
         replies = {
             "/v1/music": MP3,
             "/v1/sound-generation": MP3,
-            "/v1/song/generate": {"id": 77, "status": "preparing"},
+            "/v1/song/generate": {"id": "77", "status": "preparing"},
             "/v1/song/easy-generate": {"id": 77, "status": "preparing"},
             "/v1/instrumental/generate": {"id": "78", "status": "preparing"},
             "/v1/lyrics/generate": {"title": "Rain", "lyrics": "[Verse]\nIt rains"},

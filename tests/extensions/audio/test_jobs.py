@@ -311,6 +311,17 @@ def test_a_model_asks_first_in_every_mode_until_the_connection_is_allowed(studio
     assert len(fake.orders) == 3
 
 
+def test_steering_withdraws_the_question(studio, fake, model):
+    studio.connect(model)
+    connect(studio, fake, "mureka")
+    model.script(order(), Reply("Then I will not."))
+    studio.request("send", text="Make a song")
+    studio.until(lambda: studio.items[-1].get("consent"))
+    studio.request("send", text="/steer No, wait")
+    studio.until(lambda: studio.items[-1].get("text") == "Then I will not.")
+    assert (fake.requests, studio.state()["waiting"]) == ([], [])
+
+
 def test_a_model_that_repeats_an_unfinished_order_gets_that_job(studio, fake, model):
     studio.connect(model)
     connect(studio, fake, "mureka", allowed=True)
