@@ -11,7 +11,7 @@ from .host.paths import data_dir
 from .host.surface import Surface, start_failure
 from .host.tasks import SLICE, Scheduler, Task
 from .host.ticker import Ticker
-from .host.workers import Workers
+from .host.workers import LOAN, Workers
 
 if TYPE_CHECKING:
     from .api.service import Service
@@ -111,6 +111,10 @@ class App:
             server.pump(deadline)
         self._scheduler.begin_tick()
         self._scheduler.run(deadline)
+        # What is left of the slice saves a new job the wait for the next tick.
+        while self._workers.has_fresh and perf_counter() + LOAN < deadline:
+            self._workers.poll()
+            self._scheduler.run(deadline)
         if server:
             server.flush(deadline + SLICE / 4)
         self._unattended = 0 if self._surfaces else self._unattended + 1

@@ -94,6 +94,8 @@ class Workers:
 
     def __init__(self) -> None:
         self._jobs: list[Job[Any]] = []
+        self.has_fresh = False
+        """A job has been started that has not been lent the GIL yet."""
 
     @property
     def busy(self) -> bool:
@@ -103,6 +105,7 @@ class Workers:
         job = Job(work, name)
         job._thread.start()
         self._jobs.append(job)
+        self.has_fresh = True
         return job
 
     async def run(self, call: Callable[[], T], name: str = "worker") -> T:
@@ -111,6 +114,7 @@ class Workers:
         return await anext(job)
 
     def poll(self) -> None:
+        self.has_fresh = False
         deadline = time.perf_counter() + LOAN
         while any(not job._ended for job in self._jobs) and time.perf_counter() < deadline:
             time.sleep(LOAN / 4)
