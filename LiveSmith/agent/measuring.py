@@ -1,14 +1,15 @@
 """`analyze` for audio: the helper's figures as a few lines for the model, and as a plot for the user."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from ..extensions.helper.link import Helper, HelperError
-from ..liveset.nodes import SetError
 from ..models.messages import Json
-from ..music.time import format_position
-from .materials import is_ref
-from .sounds import MOST_SOUNDS, Sound, clock, sounds
-from .toolbox import Answer, Caller
+from ..music.time import clock, format_position
+from .recording import gather, record
+from .sounds import MOST_SOUNDS, Sound
+from .sounds import sound as one_sound
+from .toolbox import Answer, Caller, use
 
 _OCTAVES = "31 63 125 250 500 1k 2k 4k 8k 16k"
 _EMPTY_BAND = -100
@@ -16,14 +17,37 @@ _PLOTTED = ("lufs", "true_peak_db", "lra", "rms_db", "correlation", "seconds", "
 
 
 async def measure(caller: Caller, at: Sequence[str], bars: str) -> Answer:
-    """With several names, the last is the reference, which `bars` leaves whole if it is a file."""
-    conversation, song = caller.conversation, caller.song()
-    if len(at) > MOST_SOUNDS:
-        raise SetError(f"The limit is {MOST_SOUNDS} sounds at a time.")
-    named = [await sounds(conversation, song, each, _range_for(each, at, bars)) for each in at or [""]]
+    """With several names, the last is the reference."""
+    gathered = await gather(caller, at, bars, MOST_SOUNDS)
+    if isinstance(gathered, Answer):
+        return gathered
+    answer = await _report(caller, gathered.groups)
+    return replace(answer, text="\n".join([*gathered.lines, answer.text]))
+
+
+async def record_and_measure(caller: Caller, at: Sequence[str], bars: str, reference: str) -> Answer:
+    """The recording is a result even if it cannot be measured."""
+    wanted = [[await one_sound(caller.conversation, caller.song(), reference)]] if reference else []
+    recorded = await record(caller, at, bars)
+    if isinstance(recorded, Answer):
+        return recorded
+    answer = await use(caller, "analyze", lambda: _Afterwards(recorded.groups + wanted))
+    return replace(answer, text="\n".join([*recorded.lines, answer.text]), is_error=False)
+
+
+@dataclass(frozen=True)
+class _Afterwards:
+    """A tool of its own, so that its plot comes below the plan's card."""
+
+    named: list[list[Sound]]
+    activity = "Measure the recording"
+
+    async def run(self, caller: Caller) -> Answer:
+        return await _report(caller, self.named)
+
+
+async def _report(caller: Caller, named: list[list[Sound]]) -> Answer:
     found = [sound for group in named for sound in group]
-    if len(found) > MOST_SOUNDS:
-        raise SetError(f"That is {len(found)} sounds, and the limit is {MOST_SOUNDS}.")
     lines, measured = [], []
     for index, sound in enumerate(found):
         try:
@@ -35,7 +59,7 @@ async def measure(caller: Caller, at: Sequence[str], bars: str) -> Answer:
             measured.append((sound, figures))
     if not measured:
         return Answer("\n".join(dict.fromkeys(lines)), is_error=True)
-    compared = len(at) > 1 and len(measured) > 1 and named[-1] == [measured[-1][0]]
+    compared = len(named) > 1 and len(measured) > 1 and named[-1] == [measured[-1][0]]
     plots = [{"name": sound.name, **{key: figures[key] for key in _PLOTTED}} for sound, figures in measured]
     if compared:
         reference, wanted = measured[-1]
@@ -48,10 +72,6 @@ async def measure(caller: Caller, at: Sequence[str], bars: str) -> Answer:
     if any(sound.clip for sound, _ in measured):
         lines.append("A clip is measured in its file, before clip gain, warping, devices and the mixer.")
     return Answer("\n".join(lines), shown={"measurement": {"sounds": plots, "compared": compared}})
-
-
-def _range_for(name: str, at: Sequence[str], bars: str) -> str:
-    return "" if len(at) > 1 and name == at[-1] and is_ref(name.partition("@")[0]) else bars
 
 
 async def _figures(caller: Caller, sound: Sound, index: int, total: int) -> Json:
@@ -88,8 +108,8 @@ def _loudness(sound: Sound, figures: Json) -> str:
         return text
     beat = sound.beat_at(figures["loudest_at"])
     place = clock(figures["loudest_at"]) + " in"
-    if beat is not None and sound.clip:
-        place = format_position(round(beat), sound.clip.meter)
+    if beat is not None and sound.meter:
+        place = format_position(round(beat), sound.meter)
     return f"{text}, range {figures['lra']:.1f} LU, loudest 3 s {figures['max_short_term_lufs']:.1f} from {place}"
 
 

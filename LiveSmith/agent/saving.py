@@ -59,7 +59,7 @@ async def save_clips(conversation: Conversation, clips: Sequence[Node], name: st
         raise SetError(f"{title(first)} is still being recorded.")
     sample, rate = Path(first.get("file_path")), first.get("sample_rate")
     overview = {"seconds": round(first.get("sample_length") / rate, 3)} if rate > 0 else {}
-    file = await _copy(conversation, sample)
+    file = await keep_sample(conversation, sample)
     return await conversation.part(Artifacts).add("audio", name, file, overview=overview, **details)
 
 
@@ -67,7 +67,7 @@ def clip_name(clip: Node) -> str:
     return tidy(clip.name) or tidy((clip.track or clip).name)
 
 
-async def _copy(conversation: Conversation, sample: Path) -> StoredFile:
+async def keep_sample(conversation: Conversation, sample: Path, most: int | None = LARGEST_UPLOAD) -> StoredFile:
     shop, suffix = conversation.shop, sample.suffix.lower()
     if suffix not in SOUND_FILES:
         raise SetError(f"{sample.name} is not a WAV, AIFF, FLAC, MP3, Ogg or M4A file.")
@@ -75,8 +75,8 @@ async def _copy(conversation: Conversation, sample: Path) -> StoredFile:
 
     def work() -> None:
         try:
-            if sample.stat().st_size > LARGEST_UPLOAD:
-                raise SetError(f"{sample.name} is over {LARGEST_UPLOAD // PIECE} MB. Crop the sample first.")
+            if most and sample.stat().st_size > most:
+                raise SetError(f"{sample.name} is over {most // PIECE} MB. Crop the sample first.")
             shutil.copyfile(sample, copy)
         except OSError as error:
             raise SetError(f"Could not copy {sample.name}: {error.strerror or error}.") from error

@@ -15,6 +15,7 @@ from ..liveset.playback import Playback, Point, along, in_own_time, in_song
 from ..liveset.selection import selected
 from ..models.messages import Json
 from ..music.notes import quote
+from ..music.time import Meter, clock
 from ..workshop import Refusal, Workshop
 from .conversation import Conversation
 from .materials import is_ref, material
@@ -34,6 +35,8 @@ class Sound:
     grid: tuple[Point, ...] = ()
     """Seconds into the sound and the beat there, if it has beats: the song's for an Arrangement range."""
     clip: Node | None = None
+    meter: Meter | None = None
+    """That of its grid."""
 
     @property
     def arguments(self) -> Json:
@@ -91,9 +94,15 @@ async def write_wav(shop: Workshop, source: Sound, progress: Progress | None = N
     return target, await shop.part(Helper).call("wav", {**source.arguments, **form, "to": str(target)}, progress)
 
 
-def clock(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds, 1), 60)
-    return f"{minutes:.0f}:{rest:04.1f}".removesuffix(".0")
+async def seconds_in(shop: Workshop, path: Path) -> float:
+    """By its header, with no need of the helper. Raises OSError or Unreadable."""
+    headers = await shop.load("..documents.sound", __package__)
+
+    def read() -> float:
+        with path.open("rb") as file:
+            return float(headers.measure(file, path.suffix[1:].lower()).seconds)
+
+    return await shop.workers.run(read, "disk")
 
 
 def _seconds(text: str) -> Stretch | None:
@@ -128,14 +137,12 @@ def _displayed(song: Node) -> Node:
 
 def _audible(node: Node, stretch: Stretch | None) -> list[Node]:
     if node.kind is Kind.TRACK and node.role is not Role.AUDIO:
-        raise SetError(
-            f"{title(node)} is not an audio track, so it has no audio file. Its sound must be recorded first."
-        )
+        raise SetError(f"{title(node)} is not an audio track, so it has no audio file. Use record for its sound.")
     clips = part_of(node, stretch).clips
     if node.kind is not Kind.CLIP:
         return [clip for clip in clips if not clip.get("is_midi_clip") and not clip.get("muted")]
     if node.get("is_midi_clip"):
-        raise SetError(f"{title(node)} is a MIDI clip, so it has no audio file. Its sound must be recorded first.")
+        raise SetError(f"{title(node)} is a MIDI clip, so it has no audio file. Use record on its track.")
     return list(clips)
 
 
@@ -156,4 +163,4 @@ async def _played(clip: Node, stretch: Stretch | None, bars: str, times: Stretch
             name = f"{address(clip.parent)}/@{first}-{last}"
     else:
         playback = await in_own_time(clip)
-    return Sound(name, Path(path), playback.spans, playback.grid, clip)
+    return Sound(name, Path(path), playback.spans, playback.grid, clip, clip.meter)

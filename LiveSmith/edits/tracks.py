@@ -28,6 +28,15 @@ def delete_track(track: Node) -> None:
 @contextlib.contextmanager
 def passing_track(journal: Journal, song: Any, make: Callable[[], object]) -> Iterator[Any]:
     """A track that serves one change and is gone when that ends. After a failure the journal removes it."""
+    track = spare_track(journal, song, make)
+    entry = journal.inverses[-1]
+    yield track
+    entry.run()
+    journal.inverses.remove(entry)
+
+
+def spare_track(journal: Journal, song: Any, make: Callable[[], object]) -> Any:
+    """The journal's last entry removes it."""
     before = list(song.tracks)
     try:
         make()
@@ -37,10 +46,7 @@ def passing_track(journal: Journal, song: Any, make: Callable[[], object]) -> It
     if track is None:
         raise SetError("This needs a spare track for a moment, and Live has made none.")
     keep_until_failure(journal, song, track)
-    entry = journal.inverses[-1]
-    yield track
-    entry.run()
-    journal.inverses.remove(entry)
+    return track
 
 
 def keep_until_failure(journal: Journal, song: Any, track: Any) -> None:

@@ -11,8 +11,10 @@ from .nodes import Kind, Node, Role, alive
 COMPRESSOR = "Compressor2"
 """The class of the one device whose sidechain a script can route."""
 # Of Live.Track.RoutingTypeCategory.
-MAIN, GROUP, NOWHERE = 3, 5, 6
+RESAMPLING, MAIN, GROUP, NOWHERE = 2, 3, 5, 6
 MOST_CHOICES = 40
+LISTING = 30.0
+"""Seconds for Live to fill a new track's menus."""
 _SYNONYMS = {
     "none": ("noinput", "nooutput", "sendsonly"),
     "off": ("noinput", "nooutput", "sendsonly"),

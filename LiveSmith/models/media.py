@@ -48,8 +48,11 @@ def media_in(message: Message) -> Sequence[Media]:
 def fit(
     messages: Sequence[Message], profile: Profile, sources: Mapping[str, Source], refused: Collection[str]
 ) -> Fitted:
-    """Each file that cannot go becomes a line that says so. The newest have first call on the budget."""
-    room, answered, latest = INLINE_BUDGET, False, True
+    """Each file that cannot go becomes a line that says so. The newest have first call on the budget.
+
+    Audio that a tool fetched leaves the computer only until the user writes again.
+    """
+    room, answered, latest, asked_since = INLINE_BUDGET, False, True, False
     sent: list[Media] = []
     fresh: list[Media] = []
     withheld: list[Media] = []
@@ -67,7 +70,9 @@ def fit(
         nonlocal room
         lines, kept = [holder.text], []
         for media in holder.media:
-            if why := obstacle(media):
+            if asked_since and media.kind == "audio" and isinstance(holder, ToolResult):
+                lines.append(f"[{media.name} is left out: it was for an earlier request.]")
+            elif why := obstacle(media):
                 lines.append(f"[{media.name} is left out: {why}.]")
                 withheld.extend([media] * (not answered))
             else:
@@ -82,10 +87,11 @@ def fit(
         match message := fitted[index]:
             case AssistantMessage(raw=raw):
                 latest, answered = False, answered or raw is None or raw.source == profile.source
-            case UserMessage() if message.media:
+            case UserMessage():
+                asked_since = True
                 if latest and sum(each.size for each in message.media) > INLINE_BUDGET:
                     raise _too_large()
-                fitted[index] = UserMessage(*sifted(message))
+                fitted[index] = UserMessage(*sifted(message)) if message.media else message
             case ToolResults(results) if media_in(message):
                 pairs = ((result, *sifted(result)) for result in results)
                 fitted[index] = ToolResults(tuple(replace(old, text=text, media=kept) for old, text, kept in pairs))

@@ -93,6 +93,11 @@ def format_length(beats: float, meter: Meter = (4, 4)) -> str:
     return " ".join(f"{n} {word}{'' if n == '1' else 's'}" for n, word in parts if n != "0") or "0 beats"
 
 
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds, 1), 60)
+    return f"{minutes:.0f}:{rest:04.1f}".removesuffix(".0")
+
+
 def _plain(value: str | float) -> str:
     return " ".join(as_typed(str(value)).lower().split())
 

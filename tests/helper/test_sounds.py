@@ -81,7 +81,6 @@ def test_a_reference_is_compared_at_equal_loudness_and_faults_are_named(studio, 
 
     for at, bars, message in (
         ("Bass/slot 4", "", "MIDI clip"),
-        ("Main", "1-9", "not an audio track"),
         ("Take", "", "no audio clips"),
         ("Take/slot 1", "20-21", "silent there"),
         ("Take/slot 1", "0:20-0:10", "does not end after"),

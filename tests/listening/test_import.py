@@ -63,6 +63,26 @@ def test_it_becomes_a_simpler_and_a_pad_of_a_rack_that_is_still_to_be_loaded(ope
     assert len(studio.song.tracks) == 6
 
 
+def test_add_to_live_takes_every_form_on_a_new_track_and_at_a_place_that_it_offers(open_studio, attach):
+    studio = open_studio()
+    attach(studio, "Drums.wav")
+    studio.permit(approval="everything")
+    places = studio.request("audio/destinations")["places"]
+    assert (["Vocal", "Vocal"] in places["session"], places["pad"][0][1]) == (True, "Drums / C1 Kick")
+    had = len(studio.song.tracks)
+    for form in places:
+        for at in studio.request("audio/destinations")["places"][form][-1][0], "":
+            studio.request("audio/import", ref="f1", form=form, at=at, start="70")
+            studio.settle()
+            assert studio.card["state"] == "applied", studio.card["message"]
+            assert at in studio.changes[-1]["text"]
+    timeline, session, simpler, kit = list(studio.song.tracks)[had:]
+    pad = kit.devices[0].drum_pads[36].chains[0].devices[0]
+    used = timeline.arrangement_clips[0], session.clip_slots[0].clip, simpler.devices[0].sample, pad.sample
+    assert [Path(each.file_path).name for each in used] == ["Drums.wav"] * 4
+    assert used[0].start_time == 276
+
+
 def test_no_file_is_overwritten_and_none_is_written_before_approval(saved, attach):
     attach(saved, level=0.1)
     attach(saved, level=0.2)

@@ -111,7 +111,9 @@ def test_an_audio_artifact_plays_on_through_a_refresh_and_pauses_for_the_chat(li
     window.expect_accessible()
 
     panel.get_by_role("button", name="Add to Live").click()
-    expect(window.composer).to_have_value("Add Hum v1 (a1.v1) to the Set on a new audio track.")
+    window.button("Cancel").click()
+    panel.get_by_role("button", name="Continue in chat").click()
+    expect(window.composer).to_have_value("Starting from Hum v1: ")
     assert audio.evaluate("audio => audio.paused")
     window.button("Clear the source").click()
     expect(window.button("Clear the source")).to_be_hidden()

@@ -35,7 +35,8 @@ takes: at a track, its lanes beside the comp, compared by range, velocity and ti
 take in full.
 loudness: LUFS, range, peaks, RMS, stereo correlation and octave bands of audio, with a plot for the user. at: audio \
 clips, a track's (Vocal/@9-17), attachments or artifacts (f1, a1.v2); with several, the last is the reference. \
-bars may be a time in the file, 0:30-1:00, also as f1@0:30-1:00. It reads files, not what a track or Main puts out.
+bars may be a time in the file, 0:30-1:00, also as f1@0:30-1:00. An audio track is read in its files, so use \
+record for what it puts out. Main and other tracks are recorded first.
 service: "THIRI" or a connection's name, only if the user asks for it. It is sent chord symbols and the key. \
 Its styles: {", ".join(STYLES)}; {", ".join(TECHNIQUES)}."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 
+from ...edits.actions.record import RECORD
 from ...edits.arguments import Json, Text
 from ...edits.plan import Plan, State
 from ...host.tasks import Cancelled, Future
@@ -12,7 +13,7 @@ from ..context import RECHECKED
 from ..conversation import Conversation
 from ..following import withdraw_offers
 from ..sources import with_sources
-from ..toolbox import Answer, Caller, tool
+from ..toolbox import Answer, Caller, call, tool
 
 Check = Callable[[], Awaitable[object]]
 CANCELLED = "The user cancelled the plan. Nothing was changed."
@@ -32,6 +33,9 @@ class Apply:
     activity = ""
 
     async def run(self, caller: Caller) -> Answer:
+        if [step.get("do") for step in self.steps] == [RECORD]:
+            # Only its tool keeps the files.
+            return await call(caller, RECORD, {key: value for key, value in self.steps[0].items() if key != "do"})
         try:
             steps = await with_sources(caller, self.steps)
             plan = await caller.editor.propose(self.title, steps, caller.conversation.permissions)

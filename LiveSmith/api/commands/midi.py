@@ -60,16 +60,22 @@ async def destinations(shop: Workshop, body: Json) -> Json:
     song = read_set(shop.part(Desk).editor.song)
     named = dict(zip(song.all_tracks, labels(song.all_tracks), strict=True))
     tracks = {track: name for track, name in named.items() if track.role is Role.MIDI and not track.get("is_frozen")}
-    here = _here(conversation, song)
-    on_timeline = here and here.kind is Kind.CLIP and here.parent and here.parent.kind is not Kind.SLOT
+    here, start = whereabouts(conversation, song)
     return _heading(midi) | {
         "parts": parts,
         "tracks": list(tracks.values()),
-        "track": tracks.get(here.track, "") if here and here.track else "",
-        "start": bar(song, here.get("start_time")) if here and on_timeline else "1",
+        "track": tracks.get(here, "") if here else "",
+        "start": start,
         "can_add_tracks": Scope.STRUCTURE in conversation.permissions.scopes,
         "interrupted": interrupted(conversation, path),
     }
+
+
+def whereabouts(conversation: Conversation, song: Node) -> tuple[Node | None, str]:
+    """The track and the bar that an import suggests."""
+    here = _here(conversation, song)
+    on_timeline = here and here.kind is Kind.CLIP and here.parent and here.parent.kind is not Kind.SLOT
+    return here and here.track, bar(song, here.get("start_time")) if here and on_timeline else "1"
 
 
 def _here(conversation: Conversation, song: Node) -> Node | None:

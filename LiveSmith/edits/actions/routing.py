@@ -9,15 +9,13 @@ from ...liveset.address import find
 from ...liveset.fingerprint import is_automated
 from ...liveset.names import address, fold, labels, listing, tidy
 from ...liveset.nodes import Kind, Node, NotYet, Role, SetError, alive
-from ...liveset.routing import MOST_CHOICES, Chooser, choosers, match
+from ...liveset.routing import LISTING, MOST_CHOICES, Chooser, choosers, match
 from ..arguments import Value
 from ..change import SETTLING, Change, Journal, confirm
 from ..devices.signal import Stage, stage_of
 from ..permissions import Risk, Scope
 from ..properties import OVERRIDES, SWITCH, assign, prop, write
 
-LISTING = 30.0
-"""Seconds for Live to fill a new track's menus."""
 SILENT = "A MIDI track gives audio only once it has an instrument."
 _SIDECHAIN_SWITCH = "S/C On"
 

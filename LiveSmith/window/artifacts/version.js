@@ -57,7 +57,7 @@ export function actions(version, attempt, shown) {
   };
   const place = async () => {
     if (shown instanceof MidiViewer) void addToLive(version, title, { part: shown.soloed });
-    else await workFrom(say.drafts.place(title, ref));
+    else await (await import("../listening/place.js")).default(ref, title);
   };
   const attach = async () => {
     await commandHere("artifacts/attach", { ref });

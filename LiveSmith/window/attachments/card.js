@@ -85,6 +85,12 @@ export function card(file, attempt, sent) {
   const links = [
     kind === "audio" && attempt.button("link", () => open(file), say.selectExcerpt),
     file.original && button("link", act("original"), say.useOriginal),
+    kind === "audio" &&
+      attempt.button(
+        "link",
+        async () => (await import("../listening/place.js")).default(id, name),
+        words.importing.title,
+      ),
     kind === "midi" &&
       attempt.button(
         "link",

@@ -10,7 +10,9 @@ const DRAWERS = {
   consent: () => import("../services/consent.js"),
   job: () => import("../services/job.js"),
   measurement: () => import("../audio/plot.js"),
+  heard: () => import("../listening/heard.js"),
   outside: () => import("../tools/result.js"),
+  app: () => import("../apps/shown.js"),
   artifacts: () => import("../artifacts/cards.js"),
 };
 

@@ -7,6 +7,7 @@ import chat from "./chat.js";
 import continuation from "./continuation.js";
 import guidance from "./guidance.js";
 import helper from "./helper.js";
+import listening from "./listening.js";
 import midi from "./midi.js";
 import models from "./models.js";
 import network from "./network.js";
@@ -25,6 +26,7 @@ export default {
   ...continuation,
   ...guidance,
   ...helper,
+  ...listening,
   ...midi,
   ...models,
   ...network,

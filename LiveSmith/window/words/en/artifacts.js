@@ -40,8 +40,6 @@ export default {
       midi: (name) => `Make a new version of ${name}: `,
       /** @type {Named} */
       audio: (name) => `Starting from ${name}: `,
-      /** @type {(name: string, ref: string) => string} */
-      place: (name, ref) => `Add ${name} (${ref}) to the Set on a new audio track.`,
     },
     /** @type {Named} */
     source: (name) => `Source: ${name}`,

@@ -37,8 +37,6 @@ export default {
       midi: (name) => `为 ${name} 做一个新版本：`,
       /** @type {Named} */
       audio: (name) => `以 ${name} 为起点：`,
-      /** @type {(name: string, ref: string) => string} */
-      place: (name, ref) => `把 ${name}（${ref}）添加到工程的新音频轨道上。`,
     },
     /** @type {Named} */
     source: (name) => `来源：${name}`,
