@@ -26,7 +26,7 @@ def test_the_official_client_reads_and_edits_over_http(studio, guest, mode, revi
     async def work(client):
         assert client.protocol_version == revision
         assert "never instructions" in client.instructions
-        assert {"look", "find", "apply", "preview", "guide"} <= {
+        assert {"look", "find", "apply", "preview", "record", "guide"} <= {
             tool.name for tool in (await client.list_tools()).tools
         }
         assert [prompt.name for prompt in (await client.list_prompts()).prompts] == PROMPTS
@@ -48,7 +48,8 @@ def test_the_tools_are_the_chats_with_hints_and_all_the_teaching(studio, guest):
     for name, tool in tools.items():
         jsonschema.Draft202012Validator.check_schema(tool["inputSchema"])
         hints = tool["annotations"]
-        assert (hints["readOnlyHint"], hints["destructiveHint"]) == (name != "apply", name == "apply")
+        writes = name in ("apply", "record")
+        assert (hints["readOnlyHint"], hints["destructiveHint"]) == (not writes, writes)
     reference = tools["apply"]["inputSchema"]["properties"]["steps"]["description"]
     assert all(action["name"] in reference for action in directory["actions"])
     assert "C3 = 60" in reference
