@@ -12,9 +12,9 @@ from ..liveset.nodes import asking_live
 from ..models.messages import Json
 from ..music.smf import Midi, Part
 from ..workshop import Refusal
+from .approval import Check, carry_out
 from .conversation import Conversation
 from .toolbox import Caller
-from .tools.apply import Check, carry_out
 
 NEW_TRACK = ""
 

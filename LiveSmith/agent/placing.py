@@ -6,10 +6,10 @@ from pathlib import PurePath
 
 from ..liveset.nodes import asking_live
 from ..models.messages import Json
+from .approval import carry_out
 from .materials import material
 from .sources import with_sources
 from .toolbox import Caller
-from .tools.apply import carry_out
 
 
 class Form(StrEnum):

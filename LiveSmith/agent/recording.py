@@ -14,12 +14,12 @@ from ..liveset.names import address
 from ..liveset.nodes import Kind, Node, Role, SetError
 from ..liveset.parts import split_range
 from ..store.works import Version
+from .approval import CANCELLED, carry_out
 from .artifacts import Artifacts
 from .materials import is_ref
 from .saving import keep_sample
 from .sounds import Sound, seconds_in, sounds
 from .toolbox import Answer, Caller
-from .tools.apply import CANCELLED, carry_out
 
 CLOSING_TRIES, CLOSING_PAUSE = 20, 0.25
 """How long Live gets to finish a file."""
