@@ -44,7 +44,7 @@ def test_the_tools_are_the_chats_with_hints_and_all_the_teaching(studio, guest):
     tools = {tool["name"]: tool for tool in guest.result("tools/list")["tools"]}
     directory = studio.request("tools")
     # Spelled out, so that no tool for the user's own conversations is offered by oversight.
-    assert tools.keys() == {"look", "find", "analyze", "apply", "preview", "guide"}
+    assert tools.keys() == {"look", "find", "analyze", "apply", "preview", "record", "guide"}
     for name, tool in tools.items():
         jsonschema.Draft202012Validator.check_schema(tool["inputSchema"])
         hints = tool["annotations"]
