@@ -161,6 +161,8 @@ async def _played(clip: Node, stretch: Stretch | None, bars: str, times: Stretch
         if stretch and clip.parent:
             first, last = (bar(clip.root, playback.grid[end][1]) for end in (0, -1))
             name = f"{address(clip.parent)}/@{first}-{last}"
+    elif stretch:
+        raise SetError(f"{title(clip)} is a Session clip, so it lies in no bars of the song. Leave out the @ range.")
     else:
         playback = await in_own_time(clip)
     return Sound(name, Path(path), playback.spans, playback.grid, clip, clip.meter)

@@ -101,6 +101,7 @@ def test_what_stands_in_the_way_is_named(hum, tmp_path):
     hum.apply(step("add_clip", "1-MIDI/@8"), step("add_clip", "1-MIDI/slot 1"))
     assert "never overwrites" in hum.refused(step("transcribe", "Vox/@5", part="chords", to="1-MIDI"))
     assert "is in the way" in hum.refused(step("transcribe", "Vox/@5", to="1-MIDI/slot 1"))
+    assert "in no bars of the song" in hum.refused(step("transcribe", "Vox/slot 2/@2-4"))
     assert "are for chords" in hum.refused(step("transcribe", "Vox/@5", style="shell"))
     assert "is a MIDI clip" in hum.refused(step("transcribe", "1-MIDI/@8"))
     hum.apply(step("set", "Vox/@5", warp_mode="re-pitch"), step("set", "Vox/slot 2", warp=False))

@@ -22,6 +22,8 @@ def topics() -> dict[str, str]:
     properties = (f"{kind}: {', '.join(names)}" for kind in Kind if (names := property_names(kind)))
     found["set"] += "\n" + "\n".join(properties)
     found["edit_notes"] += "\n" + transforms.GUIDE
+    found["takes"] += "\nStep by step, in guide: inspect-recorded-takes, audition-recorded-takes."
+    found["trials"] += "\nStep by step, in guide: explore-selected-instrument."
     found |= {name: workflow.text for name, workflow in WORKFLOWS.items()}
     return found | {"analyze": analyze.GUIDE, "notation": notation.GUIDE, "limits": LIMITS}
 
