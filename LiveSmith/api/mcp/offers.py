@@ -2,6 +2,7 @@
 
 from ...agent import prompt
 from ...agent.toolbox import TOOLS, Entry
+from ...agent.workflows import WORKFLOWS
 from ...extensions.mcp.rpc import Json
 from ...liveset import address
 from . import classic
@@ -42,6 +43,8 @@ def _taught(entry: Entry) -> Json:
     name, description, schema = entry.spec.name, entry.spec.description, entry.spec.schema
     if name == "look":
         description += f"\n{address.BRIEF}"
+    if name == "guide":
+        description += f" Step by step: {', '.join(WORKFLOWS)}."
     if name == "apply":
         description = f"{description.partition(' reply:')[0]} {_APPROVAL}\n{prompt.RULES}"
         properties = {key: value for key, value in schema["properties"].items() if key != "reply"}

@@ -52,6 +52,7 @@ def test_the_tools_are_the_chats_with_hints_and_all_the_teaching(studio, guest):
         assert (hints["readOnlyHint"], hints["destructiveHint"]) == (not writes, writes)
     reference = tools["apply"]["inputSchema"]["properties"]["steps"]["description"]
     assert all(action["name"] in reference for action in directory["actions"])
+    assert all(name in tools["guide"]["description"] for name in PROMPTS)
     assert "C3 = 60" in reference
     assert "reply" not in json.dumps(tools["apply"])
     # Claude Code drops the rest of a longer text.
