@@ -13,7 +13,19 @@ from ..net.call import Fault, NetError
 from .failures import Refusal
 from .history import labelled, parsed, replayable, settled, with_text_results
 from .media import data, data_url
-from .messages import AssistantMessage, Event, Json, Media, Request, Stop, ToolCall, ToolResults, Usage, UserMessage
+from .messages import (
+    AssistantMessage,
+    Event,
+    Json,
+    Media,
+    Request,
+    Stop,
+    ThinkingStarted,
+    ToolCall,
+    ToolResults,
+    Usage,
+    UserMessage,
+)
 from .profile import Profile
 from .schemas import wire_name
 from .turn import CACHE_MARK, Turn, call_id, tokens, without_unset
@@ -123,6 +135,8 @@ class ChatTurn(Turn):
                 texts[name] = delta[name]
                 self._reasoning[name].append(delta[name])
         self._shown = self._shown or next((name for name, text in texts.items() if text), "")
+        if delta.get("reasoning_details") and not (self._shown or self._text):
+            yield ThinkingStarted()
         yield from self._think(texts.get(self._shown))
 
     def _read_detail(self, detail: Json) -> str:

@@ -293,3 +293,14 @@ def test_steering_goes_to_the_provider_that_was_chosen_in_the_middle_of_a_tool_c
             assert (f"Words of {new}" in sent(model), f"Words of {new}" in sent(other)) == (False, True)
             model.reset()
         assert other.refusals == []
+
+
+def test_removing_its_profile_pauses_a_message_instead_of_sending_it_to_another(chat, model):
+    chat.connect(model, id="")
+    model.script(SLOW)
+    begin(chat)
+    chat.request("send", text="Private")
+    chat.request("profile/delete")
+    model.release()
+    chat.settle()
+    assert (waiting(chat), len(model.requests)) == ([("paused", "Private")], 1)

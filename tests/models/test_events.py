@@ -5,7 +5,7 @@ import pytest
 from LiveSmith.models.anthropic import AnthropicTurn
 from LiveSmith.models.chat import ChatTurn
 from LiveSmith.models.failures import Refusal
-from LiveSmith.models.messages import Stop, ThinkingDelta, Usage
+from LiveSmith.models.messages import Stop, TextDelta, ThinkingDelta, ThinkingStarted, Usage
 from LiveSmith.models.profile import Profile
 from LiveSmith.models.responses import ResponsesTurn
 from LiveSmith.net.call import NetError
@@ -167,3 +167,9 @@ def test_anthropic_usage_is_overwritten_and_a_full_context_is_a_limit():
         {"type": "message_stop"},
     )
     assert (message.usage, message.stop) == (Usage(95, 90, 7), Stop.LENGTH)
+
+
+def test_encrypted_reasoning_is_a_stage_without_text_but_never_splits_a_reply():
+    hidden = delta(reasoning_details=[{"type": "reasoning.encrypted", "data": "x", "index": 0}])
+    _, news = read(ChatTurn, hidden, delta(content="Yes"), hidden, delta("stop"))
+    assert news == [ThinkingStarted(), TextDelta("Yes")]

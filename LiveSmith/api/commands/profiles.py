@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from ...agent.conversation import Conversation
 from ...agent.desk import Desk
+from ...agent.follow_ups import FollowUps
 from ...host.tasks import breathe
 from ...models.client import models_of
 from ...models.evidence import FORMATS, Support
@@ -126,6 +127,10 @@ async def use(shop: Workshop, body: Json) -> None:
 async def delete(shop: Workshop, body: Json) -> None:
     profiles = shop.part(Profiles)
     profile_id = need(body, "id", str, next(iter(profiles.saved), ""))
+    for conversation in shop.part(Desk).opened:
+        # What waits was written for this Profile, and must not go unasked to the one that takes its place.
+        if (own := profiles.resolve(conversation.record.heading.model)) and own.id == profile_id:
+            conversation.part(FollowUps).pause()
     await profiles.delete(profile_id)
     await shop.part(Signing).sign_out(profile_id, forget=True)
 

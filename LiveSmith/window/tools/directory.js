@@ -32,6 +32,7 @@ export default function toolsPanel({ signal, detail }) {
   let shown = "";
   let listed = "";
   let discovered = false;
+  let calling = false;
   if (detail.tool) sessionStorage.setItem(CHOSEN, detail.tool);
 
   const attempt = new Attempt();
@@ -48,10 +49,13 @@ export default function toolsPanel({ signal, detail }) {
   const run = h("button", { class: "button primary" }, say.run);
   const stop = attempt.button("button", () => commandHere("stop"), say.stop);
   const beside = h("span");
+  const actions = h("div", { class: "row wrap", hidden: true }, run, stop, beside);
   const reload = iconButton("refresh", say.reload, () => attempt.run(() => discover(true).then(list), reload));
 
   const choose = async () => {
     const name = chooser.value;
+    actions.hidden = !name;
+    if (!name) return;
     const source = all.servers.find(({ tools }) => tools.some((tool) => tool.name === name));
     /** @type {Form} */
     const form =
@@ -74,9 +78,13 @@ export default function toolsPanel({ signal, detail }) {
     const groups = grouped(all);
     if (listed !== JSON.stringify(groups)) {
       listed = JSON.stringify(groups);
-      fill(chooser, ...groups.map(([label, entries]) => h("optgroup", { label }, ...options(entries))));
+      const prompt = h("option", { value: "", disabled: true }, say.prompt);
+      fill(chooser, prompt, ...groups.map(([label, entries]) => h("optgroup", { label }, ...options(entries))));
       chooser.value = sessionStorage.getItem(CHOSEN) ?? "";
-      if (!chooser.value) chooser.selectedIndex = 0;
+      if (chooser.value) return choose();
+      chooser.selectedIndex = 0;
+      shown = "";
+      fill(described);
     }
     await choose();
   };
@@ -99,7 +107,7 @@ export default function toolsPanel({ signal, detail }) {
     const busy = Boolean(live.state?.conversation.busy);
     // Disabling it would drop the keyboard's focus.
     assign(run, { "aria-disabled": busy && "true", title: busy && say.busy });
-    stop.hidden = !busy;
+    stop.hidden = !busy || !calling;
     if (!busy && !discovered) discover().catch(() => {});
     discovered ||= !busy;
     if (conversation === live.state?.conversation.id) return;
@@ -116,7 +124,12 @@ export default function toolsPanel({ signal, detail }) {
   const call = async () => {
     // The fields may still be those of the tool chosen before.
     if (formOf !== chooser.value) await choose();
-    if (formOf === chooser.value && form.reportValidity()) await output.call(formOf, fields.value);
+    if (!formOf || formOf !== chooser.value || !form.reportValidity()) return;
+    // Stop ends all of the conversation's work, so it is offered here only for work that began here.
+    calling = true;
+    await output.call(formOf, fields.value).finally(() => {
+      calling = false;
+    });
   };
 
   on("change", follow, signal);
@@ -132,7 +145,7 @@ export default function toolsPanel({ signal, detail }) {
     troubles,
     described,
     attempt,
-    h("div", { class: "row wrap" }, run, stop, beside),
+    actions,
   );
   return h("div", {}, h("p", { class: "intro" }, say.intro), h("div", { class: "stack" }, form, output));
 }

@@ -27,7 +27,7 @@ export default {
     cannot: { image: "This model cannot see images.", pdf: "This model cannot read PDFs." },
     heard: "The model will hear this.",
     notHeard: "This model cannot hear it, but can use it with tools.",
-    unheard: "Only tools will use it.",
+    unheard: "The model will not hear it, but can use it with tools.",
     letHear: "Let the model hear it…",
     hearsQuestion: (/** @type {string} */ model) => `Does ${model} take audio?`,
     hearsDetail:
