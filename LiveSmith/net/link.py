@@ -11,6 +11,7 @@ from functools import cache
 from http.client import HTTPException
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 from urllib.parse import urlsplit
 
 from .._vendor import certifi, socks
@@ -102,7 +103,8 @@ def _connection(server: tuple[str, int], secure: bool, web_proxy: Proxy | None) 
 
 def _ask_socks(sock: socket.socket, server: tuple[str, int], proxy: Proxy) -> None:
     """The proxy looks the name up. PySocks' own `connect` could not be cancelled, so it is lent a connected socket."""
-    with socks.socksocket(sock.family, fileno=sock.dup().detach()) as lent:
+    untyped: Any = socks
+    with untyped.socksocket(sock.family, fileno=sock.dup().detach()) as lent:
         lent.set_proxy(socks.SOCKS5, proxy.host, proxy.port, rdns=True)
         lent.settimeout(CONNECT_LIMIT)
         lent._negotiate_SOCKS5(*server)
