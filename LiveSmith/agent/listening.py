@@ -52,8 +52,9 @@ async def listen(caller: Caller, at: Sequence[str], bars: str, any_track: bool) 
         for each in heard
     ]
     sent = {"model": profile.model, "host": urlsplit(profile.base_url).hostname, "sounds": cards}
-    media = tuple(each.media for each in heard)
-    return Answer("\n".join(gathered.lines + lines), media=media, shown={"heard": sent})
+    # A card of its own, so that it comes below a recording's approval.
+    caller.conversation.show("card", heard=sent)
+    return Answer("\n".join(gathered.lines + lines), media=tuple(each.media for each in heard))
 
 
 async def _prepare(caller: Caller, sound: Sound, room: int) -> Heard:

@@ -21,8 +21,10 @@ async def measure(caller: Caller, at: Sequence[str], bars: str) -> Answer:
     gathered = await gather(caller, at, bars, MOST_SOUNDS)
     if isinstance(gathered, Answer):
         return gathered
-    answer = await _report(caller, gathered.groups)
-    return replace(answer, text="\n".join([*gathered.lines, answer.text]))
+    if not gathered.lines:
+        return await _report(caller, gathered.groups)
+    answer = await use(caller, "analyze", lambda: _Afterwards(gathered.groups))
+    return Answer("\n".join([*gathered.lines, answer.text]), answer.is_error)
 
 
 async def record_and_measure(caller: Caller, at: Sequence[str], bars: str, reference: str) -> Answer:

@@ -25,7 +25,8 @@ def ears(open_studio, model, tmp_path):
 def listen(studio, model, **arguments):
     model.script(Reply(calls=[Call("listen", arguments)]), "I have heard it.")
     studio.chat("How does it sound?")
-    return next(item for item in reversed(studio.items) if item["kind"] == "tool")
+    last = max(index for index, item in enumerate(studio.items) if item["kind"] == "tool")
+    return {key: value for item in reversed(studio.items[last:]) for key, value in item.items()}
 
 
 def audio(request):

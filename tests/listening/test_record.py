@@ -231,6 +231,27 @@ def test_the_users_own_take_is_never_cut(band):
         studio.call("record")
 
 
+def test_arrangement_record_pressed_meanwhile_goes_on_with_the_users_tracks_armed(band):
+    studio = band()
+    song = studio.song
+    with studio.proposing(RECORD) as answer:
+        under_way(studio)
+        song.record_mode = True
+        assert "The user has begun to record" in answer()["text"]
+    assert (song.is_playing, song.record_mode, studio.track("Keys").arm) == (True, True, True)
+    assert (studio.card["state"] == "partial") == (len(song.tracks) == 5)
+
+
+def test_a_set_that_is_closed_meanwhile_leaves_the_next_one_alone(band):
+    studio = band()
+    with studio.proposing(RECORD) as answer:
+        under_way(studio)
+        studio.open_set(None, gap=0)
+        before = studio.snapshot()
+        assert answer()["is_error"]
+    assert (studio.snapshot(), studio.song.is_playing) == (before, False)
+
+
 def test_what_stands_in_the_way_is_named(band, open_studio):
     studio = band()
     assert "2-MIDI gives no audio" in studio.refused(step("record", "2-MIDI"))

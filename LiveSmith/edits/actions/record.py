@@ -86,7 +86,7 @@ class Record:
                 _SCOPES,
                 Risk.GRAVE,
                 run,
-                after=f"takes {clock(seconds)}, on a temporary track",
+                after=f"takes {clock(math.ceil(seconds))}, on a temporary track",
                 warning=" ".join([how, *remarks]),
                 navigates=True,
                 uses=tuple(sources),
