@@ -85,6 +85,7 @@ class Artifacts:
         overview: Json | None = None,
         key: str = "",
         pads: Json | None = None,
+        timing: Json | None = None,
     ) -> Version:
         """Enter a file from `shop.files.keep`. For MIDI use `saving.save_file`, which checks it first.
 
@@ -97,8 +98,8 @@ class Artifacts:
         if parent and REF.fullmatch(parent):
             parent = (await self.get(parent)).ref
         asked = ""
-        if parameters or pads:
-            text = json.dumps({"parameters": parameters, "pads": pads or {}}).encode()
+        if parameters or pads or timing:
+            text = json.dumps({"parameters": parameters, "pads": pads or {}, "timing": timing}).encode()
             asked = (await self._shop.files.keep(self._conversation.id, text, ".json")).path
         added: list[Version] = []
 
@@ -121,7 +122,7 @@ class Artifacts:
         return added[0]
 
     async def details(self, version: Version) -> Json:
-        """Its `parameters` and `pads`. Empty if there were none, or their file is gone."""
+        """Its `parameters`, `pads` and `timing`. Empty if there were none, or their file is gone."""
         try:
             return dict(json.loads(await self._shop.files.read(version.details)))
         except (StoreError, ValueError, TypeError):

@@ -6,9 +6,11 @@ from functools import partial
 from ..edits.action import ACTIONS
 from ..edits.actions.midi_files import ADD_MIDI
 from ..edits.arguments import Json
+from ..edits.clips.timing import Timing
 from ..edits.project import Import, plan_import
 from ..liveset.nodes import SetError
 from ..workshop import Refusal
+from .artifacts import Artifacts
 from .materials import is_ref, material
 from .toolbox import Caller, entries
 
@@ -51,4 +53,11 @@ class _Sources:
                 plan_import, source, found.name, self._caller.editor.song.file_path, shop.disk.folder, taken
             )
             self._imports[found.ref] = await shop.workers.run(place, "disk")
+            self._imports[found.ref].timing = await self._timing(found.ref)
         return self._imports[found.ref]
+
+    async def _timing(self, ref: str) -> Timing | None:
+        artifacts = self._caller.conversation.part(Artifacts)
+        version = (await artifacts.catalogue()).saved.get(ref)
+        stored = version and (await artifacts.details(version)).get("timing")
+        return Timing(**stored) if stored else None

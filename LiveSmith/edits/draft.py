@@ -15,6 +15,7 @@ from ..liveset.nodes import Kind, Node, NotYet, SetError, read_set
 from ..music.notes import MusicError
 from ..music.time import parse_length, parse_position
 from ..workshop import Workshop
+from .clips.timing import Timing
 from .tracks import require_thawed
 
 LAST_BEAT = 1_576_800
@@ -51,7 +52,7 @@ class Draft:
         self.step = 0
         self.found: list[Node] = []
         """What the current step has looked up."""
-        self.awaited: set[Path] = set()
+        self.awaited: dict[Path, Timing | None] = {}
         """Files that the plan itself will put in place."""
         self._anchors: dict[tuple[int, str], Node] = {}
         self._bindings: dict[tuple[object, ...], list[Node] | Unfinished] = {}

@@ -13,6 +13,7 @@ from pathlib import Path
 from ..liveset.nodes import SetError
 from .arguments import Json
 from .change import Change, Journal
+from .clips.timing import Timing
 from .draft import Draft
 from .permissions import Risk
 
@@ -33,6 +34,7 @@ class Import(str):
 
     source: Path
     in_project: bool
+    timing: Timing | None = None
 
 
 def plan_import(source: Path, name: str, set_path: str, data_folder: Path, taken: Container[str]) -> Import:
@@ -71,7 +73,7 @@ def copies(draft: Draft, step: Json) -> list[Change]:
     """What must come before a step's own changes. The step is then planned as if its files were there."""
     values = (each for value in step.values() for each in (value if isinstance(value, list) else [value]))
     files = dict.fromkeys(each for each in values if isinstance(each, Import))
-    draft.awaited.update(map(Path, files))
+    draft.awaited |= {Path(file): file.timing for file in files}
     return [_copying(draft, file) for file in files]
 
 

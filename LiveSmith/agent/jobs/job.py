@@ -44,6 +44,8 @@ class Job:
     parent: str = ""
     sound: str = ""
     """The name of what is uploaded."""
+    timing: Json | None = None
+    """How the clip that it comes from was warped."""
     stage: Stage = Stage.UPLOADING
     upload: str = ""
     task: str = ""

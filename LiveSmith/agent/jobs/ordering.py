@@ -1,9 +1,10 @@
 """A tool call that orders a job and waits for it."""
 
 import uuid
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from ...edits.clips.timing import Timing
 from ...extensions.audio.adapters import ADAPTERS
 from ...extensions.audio.order import Offer, Order, Work
 from ...extensions.connections import Connection, ServiceError
@@ -98,7 +99,8 @@ class Ordering:
             title = f"{title[:LONGEST_TITLE].rsplit(' ', 1)[0].rstrip(',;')}…"
         whose = caller.conversation.id, connection.id, connection.provider, connection.name
         named = audio.name if audio else ""
-        return Job(str(uuid.uuid4()), *whose, self.work, order, title, parent if is_ref(parent) else "", named)
+        timing = asdict(Timing.of(audio.clip, audio.grid)) if audio and audio.clip else None
+        return Job(str(uuid.uuid4()), *whose, self.work, order, title, parent if is_ref(parent) else "", named, timing)
 
 
 @dataclass(frozen=True)
@@ -161,6 +163,5 @@ def _placing(audio: Sound | None) -> str:
     clip = audio and audio.clip
     if not (audio and clip and audio.grid):
         return ""
-    seconds, beats = (last - first for first, last in zip(audio.grid[0], audio.grid[-1], strict=True))
-    start = f" from bar {bar(clip.root, audio.grid[0][1])}" if clip.collection == "arrangement" else ""
-    return f"Their source plays {seconds:.1f} s as {beats:.4g} beats{start}. They have none of its warping or effects."
+    start = f" It plays from bar {bar(clip.root, audio.grid[0][1])}." if clip.collection == "arrangement" else ""
+    return f"add_clip gives them their source's warping and pitch, but not its effects.{start}"

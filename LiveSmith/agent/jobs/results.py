@@ -62,6 +62,7 @@ async def _save(job: Job, adapter: Adapter, output: Output) -> Version:
         stem=output.stem,
         overview={"seconds": round(seconds, 2)},
         key=key,
+        timing=job.timing,
     )
 
 

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import Live
-
 from ...liveset.clips import span
 from ...liveset.fingerprint import fingerprint
 from ...liveset.names import address, title
@@ -18,9 +16,10 @@ from ..properties import write
 from ..tracks import track_of
 from .drawing import drawn_span
 from .rearrangement import Rearrangement
-from .shapes import OPEN_ENDED, TOUCH, UNMEASURED, Shape, extent, forget_shape, reshape, shape_now, sized, unwarped
+from .shapes import OPEN_ENDED, UNMEASURED, Shape, extent, forget_shape, reshape, shape_now, sized, unwarped
 from .slots import free_slot, require_empty, scratch_slot
 from .timeline import discard, import_at, import_audio, landing, occupants, put
+from .timing import set_warp_markers
 
 REIMPORTED = "Live cannot copy a clip this way, so its file is imported again, without envelopes, fades or groove."
 _SETTINGS = ("name", "color_index", "muted", "gain", "pitch_coarse", "pitch_fine", "warp_mode")
@@ -39,6 +38,8 @@ def add_audio_clip(draft: Draft, place: Place, path: Path, length: float | None)
         require_empty(slot)
         journal.undo(lambda: discard(clip), lambda: fingerprint(clip))
         await import_audio(clip, lambda: slot.live.create_audio_clip(str(path)), lambda: slot.live.clip)
+        if timing := draft.awaited.get(path):
+            await timing.give_to(clip.live)
         if length:
             await reshape(clip.live, sized(clip, shape_now(clip), _available(clip, length)))
         return _measured(clip, path.name)
@@ -58,6 +59,8 @@ def _in_arrangement(draft: Draft, row: Node, start: float, path: Path, length: f
         # A paste of unknown length could cover anything.
         arrival = landing(row.live, start, LAST_BEAT) if row.kind is Kind.TRACK else start
         await import_at(clip, row.live, str(path), arrival)
+        if timing := draft.awaited.get(path):
+            await timing.give_to(clip.live)
         beats = _available(clip, length) if length else min(room, extent(clip.live))
         await put(clip, row.live, start, shape_now(clip).part(0, beats))
 
@@ -98,31 +101,13 @@ async def import_again(draft: Draft, source: Node, place: Place, shape: Shape) -
         old, new = source.live, copy.live
         await write(journal, copy, "warping", old.warping)
         if old.warping:
-            _copy_warp_markers(old, new)
+            set_warp_markers(new, [(marker.sample_time, marker.beat_time) for marker in old.warp_markers])
         for attribute in _SETTINGS:
             await write(journal, copy, attribute, getattr(old, attribute))
         await reshape(new, shape)
 
     text, scopes = f"Give {address(copy)} the settings of {name}", frozenset({Scope.AUDIO})
     return [*changes, Change(copy, text, scopes, Risk.LOW, run, uses=(source,))]
-
-
-def _copy_warp_markers(old: Any, new: Any) -> None:
-    """Two of the new clip's markers are put where the old clip's timing has them, and the rest are added round them."""
-    for marker in list(new.warp_markers)[:1:-1]:
-        new.remove_warp_marker(marker.beat_time)
-    kept = [(m.sample_time, m.beat_time) for m in new.warp_markers][:2]
-    moves = [(beat, old.sample_to_beat_time(seconds * old.sample_rate) - beat) for seconds, beat in kept]
-    for beat, distance in moves[:: -1 if moves[0][1] > 0 else 1]:
-        if abs(distance) > TOUCH:
-            new.move_warp_marker(beat, distance)
-    for marker in old.warp_markers:
-        inside = 0 <= marker.sample_time <= old.sample_length / old.sample_rate
-        if inside and all(abs(marker.sample_time - seconds) > 1e-4 for seconds, _ in kept):
-            new.add_warp_marker(Live.Clip.WarpMarker(marker.sample_time, marker.beat_time))
-    beats = [marker.beat_time for marker in old.warp_markers]
-    if any(abs(new.beat_to_sample_time(b) - old.beat_to_sample_time(b)) > old.sample_rate / 1000 for b in beats):
-        raise SetError("Live would not take its warp markers. The user can drag the clip instead.")
 
 
 async def _check_take_fits(lane: Node, path: Path, start: float) -> None:

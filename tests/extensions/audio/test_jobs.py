@@ -1,5 +1,6 @@
 import json
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 import pytest
 
@@ -19,6 +20,7 @@ from tests.extensions.audio.fake_services import (
     tone,
 )
 from tests.providers import Call, Reply
+from tests.studio import step
 
 
 @pytest.fixture
@@ -331,3 +333,25 @@ def test_a_model_that_repeats_an_unfinished_order_gets_that_job(studio, fake, mo
     studio.chat("Try again")
     assert "<jobs>" in json.dumps(model.requests[-1])
     assert (stored(studio), len(fake.orders)) == ([tone("song")], 1)
+
+
+@pytest.mark.parametrize("arrives_warped", [False, True])
+@pytest.mark.parametrize("warped", [False, True])
+def test_stems_play_in_step_with_their_clip(studio, fake, tmp_path, monkeypatch, arrives_warped, warped):
+    connect(studio, fake, "lalal")
+    (mix := tmp_path / "mix.wav").write_bytes(tone("mix", 3))
+    studio.apply(step("add_track", name="Mix", kind="audio"), step("add_clip", "Mix/@5", file=str(mix), warp=warped))
+    (source,) = studio.track("Mix").arrangement_clips
+    if warped:
+        source.add_warp_marker(studio.world.modules["Live"].Clip.WarpMarker(1.5, 2.5))
+        source.pitch_coarse = -2
+    studio.call("separate_stems", at="Mix/@5", stems="vocals", bars="0:00-0:02" if not warped else "1-2")
+    monkeypatch.setattr(studio.world, "quirks", replace(studio.world.quirks, imports_warped=arrives_warped))
+    places = (step("add_clip", at, file="a1.s1") for at in ("Stem/@5", "Stem/slot 1"))
+    studio.round_trip(step("add_track", name="Stem", kind="audio"), *places)
+    track = studio.track("Stem")
+    for clip in track.arrangement_clips[0], track.clip_slots[0].clip:
+        assert (clip.warping, clip.pitch_coarse) == (warped, source.pitch_coarse)
+        for beat in (1, 2.5, 3) * warped:
+            assert clip.beat_to_sample_time(beat) == pytest.approx(source.beat_to_sample_time(beat), abs=1)
+    assert not warped or (track.arrangement_clips[0].end_time, track.clip_slots[0].clip.length) == (20, 4)
