@@ -83,6 +83,7 @@ class Recorder:
                 self._tracks.append(spare_track(journal, song, lambda: song.create_audio_track(-1)))
                 journal.undo(reselect, lambda: None)
                 await self._connect(self._tracks[-1], source)
+            await breathe()
             require_no_take(song)
             await self._arm(journal)
             await self._cue(journal)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ...host.tasks import breathe
 from ...liveset.address import parse_range
 from ...liveset.names import address, bar, listing
 from ...liveset.nodes import Kind, Node, Role, SetError, alive
@@ -62,6 +63,7 @@ class Record:
             raise SetError(f"That is {len(sources)} tracks, and one pass records {MOST_TRACKS}.")
         if mute := next((source for source in sources if not source.live.has_audio_output), None):
             raise SetError(f"{address(mute)} gives no audio. {SILENT}")
+        await breathe()
         feeding = list(dict.fromkeys(track for source in sources for track in _feeding(source)))
         passage = self._passage(draft, {stretch for _, stretch in named if stretch}) or _usual(song, feeding)
         seconds = passage.beats * 60 / song.live.tempo
@@ -71,6 +73,7 @@ class Record:
             extent = f"{format_length(passage.beats, song.meter)} of what plays"
         else:
             extent = f"bars {bar(song, passage.start)}-{bar(song, passage.start + passage.beats)}"
+        await breathe()
         recorder, remarks = Recorder(song, sources, passage), _remarks(song, sources, feeding, passage)
 
         async def run(journal: Journal) -> str:
