@@ -54,10 +54,13 @@ class Disk:
 
     def write_soon(self, name: str, pieces: Sequence[str]) -> Job[None]:
         path = self.folder / name
-        self._waiting.setdefault(path, []).append(pieces)
+        # Only this thread changes the dictionary. A worker keeps to the list that it was given.
+        self._waiting = {each: versions for each, versions in self._waiting.items() if versions}
+        versions = self._waiting.setdefault(path, [])
+        versions.append(pieces)
 
         def work(job: Job[None]) -> None:
-            self._write(path)
+            self._write(path, versions)
             job.emit(None)
 
         return self.workers.start(work, "disk")
@@ -66,12 +69,12 @@ class Disk:
         """Blocks until all is written. For when Live may be about to quit."""
         for finish in list(self.unwritten.values()):
             finish()
-        for path in [path for path, versions in self._waiting.items() if versions]:
-            self._write(path)
+        for path, versions in self._waiting.items():
+            if versions:
+                self._write(path, versions)
 
-    def _write(self, path: Path) -> None:
+    def _write(self, path: Path, versions: list[Sequence[str]]) -> None:
         with self._writing:
-            versions = self._waiting[path]
             if count := len(versions):
                 try:
                     write_file(path, versions[count - 1])

@@ -1,5 +1,6 @@
 import os
 import random
+import re
 import reprlib
 import time
 import traceback
@@ -43,15 +44,19 @@ class Fuzz(random.Random):
         if self.scale > 1 and (took := time.process_time() - began) > HANG:
             self.note(f"It took {took:.0f} s", given)
 
+    def note_fault(self, log, given):
+        for trace in log.split(" ERROR ")[1:] or [log]:
+            places = re.findall(r'File ".*/(LiveSmith/.*)", line (\d+)', trace)
+            self.note(f"{re.findall(r'[A-Za-z]+Error', trace)[:1]} at {places[-2:]}", given)
+
     def read_log(self, studio, given):
         for fault in studio.faults:
-            lines = str(fault).strip().splitlines()
-            where = [line.strip() for line in lines if line.lstrip().startswith("File ")]
-            self.note(f"{lines[-1].strip()[:60]} at {where[-1:]}", given)
+            self.note_fault(fault if isinstance(fault, str) else repr(fault), given)
         studio.forgive()
 
     def verdict(self):
-        assert not self.faults, "\n".join(f"{fault}\n    {given}" for fault, given in self.faults.items())
+        if self.faults:
+            pytest.fail("\n".join(f"{fault}\n    {given}" for fault, given in self.faults.items()), pytrace=False)
         assert self.taken, "Every input was refused, so little was tried."
 
 

@@ -14,12 +14,15 @@ from tests import midi_bytes
 from tests.endurance import mutation
 from tests.endurance.inside import registers, retry_at_once
 from tests.extensions.mcp.serving import connect, toy_site
+from tests.extensions.plugins import packing
 from tests.studio import step
 
 LEFT_OUT = {"helper/setup", "window/open", "probes"}
 """They take no field, and would install or open something."""
 LAST = re.compile("delete|remove|revoke|clear|disable|uninstall")
 BLANKS = {"str": "a", "int": 1, "float": 1.0, "bool": True, "list": [], "dict": {}}
+HUGE = ("x" * 2_000_000, ["a"] * 200_000, {str(number): "a" for number in range(100_000)})
+"""Each is past the limit of any field. None may be kept."""
 
 
 class Watched(dict):
@@ -44,6 +47,7 @@ def furnish(studio, model, site, folder):
     file = studio.attach(folder / "band.mid")
     studio.call("save_artifact", notes="1| C3/1")
     studio.apply(step("set", "Bass", mute=True))
+    packing.install(studio, packing.example())
     state, server = studio.state(), connect(studio, url=site.url)
     here, profile = state["conversation"]["id"], state["profile"]["id"]
     choices = {"parts": {"1": ""}, "start": "40", "merge": False, "pedal": True, "inspected": True}
@@ -80,6 +84,7 @@ def furnish(studio, model, site, folder):
         },
         "service/save": {"id": "", "provider": "thiri", "name": "Mine", "api_key": "a-long-key", "enabled": False}
         | {"base_url": model.origin},
+        "plugin": {"name": "echoes", "values": {"fade": 10}},
         "skill": {"id": "variation", "data": skill, "name": "SKILL.md"},
         "tool": {"tool": "toy__echo"},
     }
@@ -96,6 +101,12 @@ def post(studio, name, body):
     return exchange.status, exchange.body.decode(errors="replace")
 
 
+def stored_bytes(studio):
+    with suppress(FileNotFoundError):
+        return sum(path.stat().st_size for path in studio.data_dir.rglob("*.json*"))
+    return stored_bytes(studio)
+
+
 def completed(studio, name, body):
     """With a value for each field that the command says that it needs, so that one with no sample is tried too."""
     for _ in range(10):
@@ -109,7 +120,7 @@ def completed(studio, name, body):
 def variants(fuzz, body, asked):
     for key in sorted(asked | body.keys()):
         yield {name: value for name, value in body.items() if name != key}
-        for value in mutation.VALUES if fuzz.scale > 1 else fuzz.sample(mutation.VALUES, 1):
+        for value in (*mutation.VALUES, *HUGE) if fuzz.scale > 1 else fuzz.sample(mutation.VALUES, 1):
             yield body | {key: value}
     if any(isinstance(value, list | dict) and value for value in body.values()):
         yield from (mutation.document(fuzz, body, wording=0) for _ in fuzz.rounds(4))
@@ -133,12 +144,16 @@ def test_every_command_survives_every_field(fuzz, open_studio, model, tmp_path):
             fuzz.read_log(studio, (name, body))
             for variant in variants(fuzz, body, watched.asked):
                 given = name, {key: value for key, value in variant.items() if value != body.get(key, ...)}
+                is_huge = any(value is huge for value in variant.values() for huge in HUGE)
+                before = stored_bytes(studio) if is_huge else 0
                 with fuzz.trying(given):
                     status, text = post(studio, name, variant)
                     assert status in (200, 400, 401, 409), f"{name} answered {status}"
                     assert status == 200 or 0 < len(json.loads(text)["error"]) < 1000, f"{name} has no short refusal"
                     # A browser cannot parse them, so one would stop every window.
                     assert not re.search(r"[:,\[] ?-?(NaN|Infinity)\b", text), f"{name} did not answer in JSON"
+                    if is_huge:
+                        assert len(text) + stored_bytes(studio) - before < 500_000, f"{name} kept a huge value"
                 fuzz.read_log(studio, given)
             studio.request("stop")
             studio.settle()

@@ -18,3 +18,14 @@ def test_a_servers_failure_does_not_hold_the_conversation_that_met_it(studio):
     studio.tick(20)
     assert vitals.read(studio).stale == ""
     disconnect(studio)
+
+
+def test_deleted_conversations_leave_nothing_behind(studio):
+    def churn(times):
+        for _ in range(times):
+            studio.call("save_artifact", notes="1| C3/1")
+            studio.request("conversation/delete", id=studio.state()["conversation"]["id"])
+        return vitals.read(studio).kinds
+
+    before, after = churn(2), churn(6)
+    assert [after[kind] - before[kind] for kind in ("PosixPath", "WindowsPath", "Conversation")] == [0, 0, 0]

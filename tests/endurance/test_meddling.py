@@ -54,8 +54,18 @@ def meddle(chance, studio):
         ],
         "undo": song.undo,
     }
-    with studio.world.as_user(), suppress(RuntimeError):
-        acts[name := chance.choice(list(acts))]()
+    others = {
+        "open another Set": lambda: studio.open_set(None, gap=chance.choice((0, 3))),
+        "press Stop": lambda: studio.request("stop"),
+        "delete the conversation": lambda: studio.request(
+            "conversation/delete", id=studio.state()["conversation"]["id"]
+        ),
+    }
+    if (name := chance.choice([*acts, *others])) in others:
+        others[name]()
+    else:
+        with studio.world.as_user(), suppress(RuntimeError):
+            acts[name]()
     return name
 
 
@@ -77,6 +87,17 @@ def test_whatever_is_deleted_or_added_meanwhile_is_no_fault(fuzz, open_studio, m
             studio.settle()
         fuzz.read_log(studio, given)
     fuzz.verdict()
+
+
+def test_a_locator_that_is_removed_before_it_has_its_name_fails_the_plan_plainly(studio):
+    body = {"tool": "add_locator", "arguments": {"at": 14, "name": "Here"}, "approve": True}
+    count = len(studio.song.cue_points)
+    with closing(Exchange(f"{studio.url}api/call", studio.token, body)) as exchange:
+        studio.until(lambda: exchange.pump() or len(studio.song.cue_points) > count)
+        with studio.world.as_user():
+            studio.song.undo()
+        studio.until(exchange.pump, 60)
+    assert "read back differently" in studio.card["message"]
 
 
 def test_a_message_that_stop_meets_is_sent_with_its_file_or_not_at_all(studio, model, tmp_path):

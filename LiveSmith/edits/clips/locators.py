@@ -140,8 +140,9 @@ async def _make(song: Any, names: Names) -> None:
         async with _playhead_borrowed(song):
             await _reach(song, max(toggles), toggles)
     for time, name in names.items():
-        if name is not None and _cue(song, time).name != name:
-            _cue(song, time).name = name
+        # The user may have removed it meanwhile, which the reading back then reports.
+        if name is not None and (cue := _cue(song, time)) is not None and cue.name != name:
+            cue.name = name
     await confirm(lambda: _names(song, names) == names, "The locators read back differently.")
 
 
