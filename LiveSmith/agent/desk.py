@@ -78,7 +78,7 @@ class Desk:
             except NoSuchConversation:
                 if first is None:
                     raise
-                conversation = Conversation(self.shop, self.store, Record(first), self._publish)
+                conversation = Conversation(self.shop, self.store, self.store.begin(first), self._publish)
             self._open.setdefault(conversation_id, conversation)
         return self._open[conversation_id]
 

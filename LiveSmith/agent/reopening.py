@@ -19,6 +19,13 @@ _INTERRUPTED: dict[tuple[str, object], Json] = {
 }
 
 
+def _is_whole(waiting: object) -> bool:
+    match waiting:
+        case {"id": str(), "text": str(), "before": list(), "media": list(), "shown": dict()}:
+            return True
+    return False
+
+
 async def reopen(
     shop: Workshop, store: Conversations, conversation_id: str, publish: Callable[[Conversation, str], None]
 ) -> Conversation:
@@ -35,6 +42,8 @@ async def reopen(
                 await breathe()
         conversation = Conversation(shop, store, record, publish)
         conversation.messages = history
+        if not isinstance(record.queue, list) or not all(map(_is_whole, record.queue)):
+            raise ValueError("a waiting message is not valid")
         conversation.part(FollowUps).pause()
     except DAMAGE as error:
         raise StoreError(f"{conversation_id}.jsonl is damaged ({error}), and is left as it is.") from error

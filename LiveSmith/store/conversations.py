@@ -2,9 +2,7 @@
 
 import json
 import re
-import shutil
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -53,6 +51,11 @@ class Conversations:
         record.journal = record.journal or Journal(self._disk, self._path(record.heading.id))
         return record.journal
 
+    def begin(self, first: Heading) -> Record:
+        """Its id may be that of one that was deleted."""
+        self._disk.restored(self._path(first.id).with_suffix(""))
+        return Record(first)
+
     async def save(self, record: Record) -> None:
         try:
             await anext(self.save_soon(record))
@@ -82,15 +85,9 @@ class Conversations:
 
     async def delete(self, record: Record) -> None:
         """With its folder. The file goes first, so that no conversation is ever left without its files."""
-        journal, folder = self._journal(record), self._path(record.heading.id).with_suffix("")
-
-        def delete() -> None:
-            journal.remove()
-            with suppress(FileNotFoundError):
-                shutil.rmtree(folder)
-
         try:
-            await self._disk.workers.run(delete, "disk")
+            await self._disk.workers.run(self._journal(record).remove, "disk")
+            await self._disk.remove(self._path(record.heading.id).with_suffix(""))
         except OSError as error:
             raise StoreError(f"Could not delete {error.filename}: {error.strerror}.") from error
 

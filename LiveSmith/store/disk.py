@@ -1,12 +1,17 @@
 """Writes whole files on workers, so that a crash or a full disk leaves the old file as it was."""
 
 import os
+import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..host.workers import Job, Workers
+
+REMEMBERED = 16
+"""Removed folders. Work on one ends within moments."""
 
 
 class StoreError(Exception):
@@ -47,6 +52,7 @@ class Disk:
         """What finishes the writes that journals have begun."""
         self._waiting: dict[Path, list[Sequence[str]]] = {}
         self._failures: dict[Path, str] = {}
+        self._removed: tuple[Path, ...] = ()
         self._writing = threading.Lock()
 
     async def write(self, name: str, pieces: Sequence[str]) -> None:
@@ -73,8 +79,31 @@ class Disk:
             if versions:
                 self._write(path, versions)
 
-    def _write(self, path: Path, versions: list[Sequence[str]]) -> None:
+    @contextmanager
+    def placing(self, path: Path) -> Iterator[bool]:
+        """Blocks. Says whether the file's folder is still wanted, and keeps it from being removed meanwhile."""
         with self._writing:
+            yield path.parent not in self._removed
+
+    async def remove(self, folder: Path) -> None:
+        """Work that is still under way cannot write to it again, until it is `restored`."""
+        self._removed = (*self._removed[1 - REMEMBERED :], folder)
+
+        def remove() -> None:
+            with self.placing(folder):
+                pass  # A write that began before has now ended.
+            with suppress(FileNotFoundError):
+                shutil.rmtree(folder)
+
+        await self.workers.run(remove, "disk")
+
+    def restored(self, folder: Path) -> None:
+        self._removed = tuple(each for each in self._removed if each != folder)
+
+    def _write(self, path: Path, versions: list[Sequence[str]]) -> None:
+        with self.placing(path) as wanted:
+            if not wanted:
+                versions.clear()
             if count := len(versions):
                 try:
                     write_file(path, versions[count - 1])

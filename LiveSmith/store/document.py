@@ -12,7 +12,16 @@ Json = dict[str, Any]
 
 
 class Document:
-    def __init__(self, disk: Disk, name: str, version: int, report: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        disk: Disk,
+        name: str,
+        version: int,
+        report: Callable[[str], None],
+        is_whole: Callable[[Json], bool] = lambda _: True,
+    ) -> None:
+        """A file that is JSON but not `is_whole` is damaged too."""
+        self._is_whole = is_whole
         self.value: Json = {}
         """As last read or written. Not to be changed in place."""
         self._disk, self._name, self._version, self._report = disk, name, version, report
@@ -45,6 +54,8 @@ class Document:
             try:
                 stored = json.loads(path.read_bytes())
                 check_format(stored.pop("format", None), self._version, path.name)
+                if not self._is_whole(stored):
+                    raise ValueError("a value is not valid")
             except (ValueError, TypeError, AttributeError):
                 kept = path.rename(path.with_name(f"{path.stem}.damaged-{int(time.time())}{path.suffix}"))
                 return {}, f"{path.name} is damaged. It is kept as {kept}."

@@ -61,8 +61,11 @@ class Files:
                     os.fsync(file.fileno())
                 stored = StoredFile(f"{FOLDER}/{conversation_id}/{digest}{suffix}", staged.stat().st_size)
                 target = self.locate(stored.path)
-                target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                staged.replace(target)
+                with self._disk.placing(target) as wanted:
+                    if not wanted:
+                        raise StoreError("That conversation has been deleted.")
+                    target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    staged.replace(target)
                 return stored
             finally:
                 staged.unlink(missing_ok=True)

@@ -27,5 +27,5 @@ def test_deleted_conversations_leave_nothing_behind(studio):
             studio.request("conversation/delete", id=studio.state()["conversation"]["id"])
         return vitals.read(studio).kinds
 
-    before, after = churn(2), churn(6)
+    before, after = churn(studio.script.store.disk.REMEMBERED), churn(3)
     assert [after[kind] - before[kind] for kind in ("PosixPath", "WindowsPath", "Conversation")] == [0, 0, 0]

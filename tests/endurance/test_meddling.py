@@ -100,6 +100,21 @@ def test_a_locator_that_is_removed_before_it_has_its_name_fails_the_plan_plainly
     assert "read back differently" in studio.card["message"]
 
 
+def test_a_file_that_arrives_while_its_conversation_is_deleted_is_not_left_behind(studio):
+    shop, here = shop_of(studio), studio.state()["conversation"]["id"]
+    studio.call("save_artifact", notes="1| C3/1")
+    studio.request("conversation/delete", id=here)
+
+    async def late():
+        await shop.disk.write(f"conversations/{here}/artifacts.json", ["{}"])
+        with pytest.raises(studio.script.store.disk.StoreError, match="has been deleted"):
+            await shop.files.keep(here, b"An unreleased song", ".wav")
+
+    task = shop.scheduler.spawn(late())
+    studio.until(lambda: task.done)
+    assert not (studio.data_dir / "conversations" / here).exists()
+
+
 def test_a_message_that_stop_meets_is_sent_with_its_file_or_not_at_all(studio, model, tmp_path):
     studio.connect(model)
     (tmp_path / "Words.txt").write_text("La la")

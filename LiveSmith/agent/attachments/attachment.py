@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 
 from ...documents.formats import Kind
 from ...models.messages import Json
+from ...store.fields import typed
 from ...store.files import StoredFile
 from ...workshop import Refusal
 
@@ -50,7 +51,7 @@ class Attachment:
     def load(cls, stored: Json) -> "Attachment":
         text = stored["text"] and StoredFile(**stored["text"])
         fields: Json = stored | {"kind": Kind(stored["kind"]), "file": StoredFile(**stored["file"]), "text": text}
-        return cls(**fields)
+        return typed(cls(**fields))
 
     @property
     def card(self) -> Json:

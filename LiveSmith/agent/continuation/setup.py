@@ -10,6 +10,7 @@ from ...liveset.nodes import Kind, Node, SetError
 from ...liveset.selection import node_of
 from ...models.messages import Json
 from ...store.disk import StoreError
+from ...store.fields import typed
 
 MOST_SOURCES, MOST_SECTIONS, MOST_BARS, LONGEST_DIRECTION = 16, 4, 64, 2000
 
@@ -48,7 +49,7 @@ class Setup:
     @classmethod
     def load(cls, stored: Json) -> "Setup":
         try:
-            return replace(cls(**stored), sources=[Source(**each) for each in stored["sources"]])
+            return replace(typed(cls(**stored)), sources=[typed(Source(**each)) for each in stored["sources"]])
         except (KeyError, TypeError) as error:
             raise StoreError("This conversation's continuation.json is damaged, and is left as it is.") from error
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...models.messages import Json
+from ...store.document import Document
 from ...workshop import Refusal, Workshop
 from .skill import Skill, read_skill
 
@@ -28,7 +29,7 @@ def skill_source(source: Source) -> Source:
 class Library:
     def __init__(self, shop: Workshop) -> None:
         self._shop = shop
-        self._imported = shop.document("skills.json")
+        self._imported = Document(shop.disk, "skills.json", 1, shop.notice, _is_whole)
         self._built_in: dict[str, Skill] = {}
 
     async def all(self) -> dict[str, Skill]:
@@ -68,6 +69,11 @@ class Library:
             lambda value: {"skills": {name: each for name, each in value.get("skills", {}).items() if name != skill_id}}
         )
         self._shop.tell("skills")
+
+
+def _is_whole(stored: Json) -> bool:
+    skills = stored.get("skills", {}).values()
+    return all(isinstance(each.get(key), str) for each in skills for key in ("description", "body"))
 
 
 def _read_built_in() -> dict[str, Skill]:

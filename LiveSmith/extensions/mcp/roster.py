@@ -85,7 +85,7 @@ class Roster:
     def packaged(self, prefix: str) -> list[str]:
         """The ids of the connections to offers whose ids start so, also while those are not offered."""
         stored = _records(self._document.value)
-        return [key for key, each in stored.items() if each.get("offer") and each["offer"].startswith(prefix)]
+        return [key for key, each in stored.items() if each.get("offer") and str(each["offer"]).startswith(prefix)]
 
     async def _put(self, server: Server) -> None:
         await self._change(lambda stored: stored | {server.id: server.stored})

@@ -354,7 +354,9 @@ def pin(rig):
 
 @often(1)
 def delete_a_conversation(rig):
-    def deleted(done, _):
+    def deleted(done, answer):
+        if not done and "no such" not in answer["error"]:
+            rig.faults.append(f"A conversation was not deleted: {answer['error']}")
         if done:
             rig.ledger.deleted.add(doomed)
             rig.conversations.pop(doomed, None)

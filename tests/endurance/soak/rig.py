@@ -130,11 +130,13 @@ class Rig:
     def _audit_conversations(self):
         live, listed, cards = self.live, self._listed(), []
         self.faults += [f"The deleted conversation {each} is back" for each in self.ledger.deleted.intersection(listed)]
+        left = [each for each in self.ledger.deleted if (live.data_dir / "conversations" / each).exists()]
+        self.faults += [f"The deleted conversation {each} has left files" for each in left]
         for conversation in {*listed, *self.ledger.owed} - self.ledger.deleted:
             try:
                 live.request("conversation/open", id=conversation)
-            except ApiError:
-                self.faults += self.ledger.check_conversation(conversation, [])
+            except ApiError as error:
+                self.faults += [f"{each}: {error}" for each in self.ledger.check_conversation(conversation, [])]
                 continue
             state = live.state()
             said = [item for item in state["items"] if item["kind"] == "user"] + state["queue"]
