@@ -14,6 +14,7 @@ from .disk import Disk, StoreError, check_format
 
 FILE = "settings.json"
 FORMAT = 1
+SHORTCUTS = ("context", "brief", "artifacts", "skills", "tools")
 CHOICES = {
     "theme": ("system", "dark", "light"),
     "language": ("system", "en", "zh"),
@@ -55,6 +56,8 @@ class Settings:
                 raise ValueError(f"the {each.name} is one of {', '.join(CHOICES[each.name])}")
         if len(self.token) < 32 or not 0 <= self.port < 65536 or not all(isinstance(p, dict) for p in self.profiles):
             raise ValueError("the token, port or profiles are not valid")
+        if len(self.shortcuts) > len(SHORTCUTS) or not all(each in SHORTCUTS for each in self.shortcuts):
+            raise ValueError(f"the shortcuts are some of {', '.join(SHORTCUTS)}")
         if not all(map(_is_client, self.mcp_clients)):
             raise ValueError("an MCP client is not valid")
         if not all(isinstance(connection, dict) for connection in self.connections):

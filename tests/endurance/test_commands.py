@@ -126,6 +126,23 @@ def variants(fuzz, body, asked):
         yield from (mutation.document(fuzz, body, wording=0) for _ in fuzz.rounds(4))
 
 
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("file/get", {"path": f"conversations/a/{'0' * 32}.txt", "start": 2**63}),
+        ("attachments/add", {"upload": str(uuid.uuid4()), "name": "a", "start": 10**400}),
+        ("server/save", {"offer": [1]}),
+        ("settings", {"shortcuts": ["a"] * 1000}),
+        ("continuation/setup", {"clips": ["Bass/slot 2"], "bars": 1, "capacity": 1, "arguments": {"a": "a" * 99_999}}),
+    ],
+)
+def test_what_the_long_run_once_found_is_refused(open_studio, model, name, body):
+    studio = open_studio(env={"LIVESMITH_SIGN_IN_SERVER": model.origin})
+    studio.connect(model)
+    with pytest.raises(ApiError, match=r"too large|number of seconds|Plugin|shortcuts are|64 kB"):
+        studio.request(name, **body)
+
+
 def test_every_command_survives_every_field(fuzz, open_studio, model, tmp_path):
     studio = open_studio(env={"LIVESMITH_SIGN_IN_SERVER": model.origin})
     commands, _ = registers(studio)

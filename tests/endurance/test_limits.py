@@ -47,6 +47,9 @@ A conversation's library: agent.artifacts MOST_SAVED
 MIDI from a model, a tool or clips: music.score MOST_PARTS MOST_NOTES LONGEST_TEXT
 Audio from a clip or a Plugin's tool: store.files LARGEST_UPLOAD
 A continuation's sources: agent.continuation.setup MOST_SOURCES LONGEST_DIRECTION; music.continuation MOST_NOTES
+A continuation's sources: agent.continuation.buffer LARGEST_ARGUMENTS
+[Recording](listening.md): edits.actions.record LONGEST MOST_TRACKS
+Audio for a model to hear: agent.listening MOST_SOUNDS LONGEST
 A continuation's buffer: agent.continuation.setup MOST_SECTIONS MOST_BARS; music.continuation MOST_NOTES
 Sources and the previous section, as a file for a tool: music.score MOST_PARTS; music.continuation MOST_NOTES
 Measuring: agent.sounds MOST_SOUNDS; helper.audio LONGEST_HOURS MOST_CHANNELS

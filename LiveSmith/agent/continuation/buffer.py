@@ -1,5 +1,6 @@
 """The ordered buffer: setting it up, filling its vacant slots, and importing from its head."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
@@ -30,6 +31,8 @@ from ..saving import clip_name, open_score, own_pads, save_file
 from ..toolbox import USER_ERRORS, Caller
 from .generators import Generator, generators
 from .setup import LONGEST_DIRECTION, MOST_BARS, MOST_SECTIONS, MOST_SOURCES, Outdated, Setup, Source
+
+LARGEST_ARGUMENTS = 64 * 1024
 
 
 class Continuation:
@@ -67,6 +70,8 @@ class Continuation:
             )
         if len(direction) > LONGEST_DIRECTION:
             raise Refusal(f"The direction can have at most {LONGEST_DIRECTION:,} characters.")
+        if len(json.dumps(arguments)) > LARGEST_ARGUMENTS:
+            raise Refusal(f"A generator's settings can have at most {LARGEST_ARGUMENTS // 1024} kB.")
         generator = (await generators(self._conversation)).get(generator_id)
         if generator is None:
             raise Refusal("That generator is not available. Connect a model, or choose another.")

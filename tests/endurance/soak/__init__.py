@@ -23,7 +23,7 @@ def soak(seed, rounds, each, launch=fake_live.launch, report=lambda _: None, **o
     chance = random.Random(seed)
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory("", "soak-"))).resolve()
-        model, site = stack.enter_context(Provider()), stack.enter_context(toy_site("modern"))
+        model, site = stack.enter_context(Provider()), stack.enter_context(toy_site("modern", "apps"))
         options |= {"data_dir": folder / "data", "pace": "fast"}
         with launch("demo", **options) as live:
             rig, readings = Rig(live, random.Random(chance.random()), model, site, folder), []

@@ -292,7 +292,29 @@ def continue_midi(rig):
     rig.post("continuation/offer", offered)
 
 
-# Audio services and Plugins
+@often(0.4)
+def record(rig):
+    use(rig, "record", at=rig.pick(([], ["Bass"])), bars=rig.pick(("5-5|2", "1 beat")))
+
+
+# Audio services, Plugins and their interfaces
+
+
+@often(0.7)
+def open_an_interface(rig):
+    """Half of them are abandoned, as by a window that is closed."""
+
+    def opened(done, view):
+        if done:
+            rig.post(
+                "app/run",
+                lambda *_: closes and rig.post("app/close", id=view["id"]),
+                id=view["id"],
+                arguments={"text": "Hi"},
+            )
+
+    closes = rig.chance.random() < 0.5
+    rig.post("app/open", opened, server=rig.servers[0]["id"], tool="pads")
 
 
 @often(1.5)

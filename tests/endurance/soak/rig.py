@@ -112,6 +112,8 @@ class Rig:
         truth = self.live.state()
         self.window.pump()
         self.faults += [f"The window is out of step, in its {each}" for each in self.window.differences(truth)]
+        if any("Live Smith" in track.name for track in self.live.song.tracks):
+            self.faults.append("A temporary track was left in the Set")
         self._in_last_set = self.marks_in_set()
         self._audit_conversations()
         heard = [mark for entry in self.site.log for mark in MARK.findall(entry["body"])]
