@@ -30,10 +30,14 @@ def is_ref(text: str) -> bool:
     return bool(REF.fullmatch(text.strip()) or _ATTACHMENT.fullmatch(text.strip()))
 
 
-async def material(conversation: Conversation, ref: str, kind: str = "") -> Material:
-    """`ref` is such as f1, a1, a1.v2 or a1.s1. With `kind`, a file of any other is refused."""
+async def material(conversation: Conversation, ref: str, kind: str = "", by_user: bool = False) -> Material:
+    """`ref` is such as f1, a1, a1.v2 or a1.s1. With `kind`, a file of any other is refused.
+
+    The user can reach a file that has not been sent, also while a request is under way.
+    """
     if _ATTACHMENT.fullmatch(ref.strip()):
-        attached = await conversation.part(Attachments).get(ref.strip().lower())
+        shelf = conversation.part(Attachments)
+        attached = await (shelf.for_user if by_user else shelf.get)(ref.strip().lower())
         found = Material(attached.id, attached.name, attached.kind, attached.file)
     else:
         version = await conversation.part(Artifacts).get(ref)

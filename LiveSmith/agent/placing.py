@@ -28,7 +28,7 @@ class Placement:
 
 
 async def place_audio(caller: Caller, ref: str, placement: Placement) -> None:
-    found = await material(caller.conversation, ref, "audio")
+    found = await material(caller.conversation, ref, "audio", caller.by_user)
     name = PurePath(found.name).stem[:120]
     with asking_live():
         # By its place, since another track may have its name.

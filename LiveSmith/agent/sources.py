@@ -11,7 +11,7 @@ from ..edits.project import Import, plan_import
 from ..liveset.nodes import SetError
 from ..workshop import Refusal
 from .artifacts import Artifacts
-from .materials import is_ref, material
+from .materials import Material, is_ref, material
 from .toolbox import Caller, entries
 
 _AUDIO = {"add_clip": ("file",), "add_device": ("name",), "add_track": ("instrument", "devices")}
@@ -38,15 +38,18 @@ class _Sources:
 
     async def of(self, step: Json) -> Json:
         if step.get("do") == ADD_MIDI and step.get("source") is not None:
-            return {"source": (await material(self._caller.conversation, str(step["source"]), "midi")).file.path}
+            return {"source": (await self._material(str(step["source"]), "midi")).file.path}
         return {key: await self._audio(step[key]) for key in _AUDIO.get(str(step.get("do")), ()) if key in step}
+
+    async def _material(self, ref: str, kind: str) -> Material:
+        return await material(self._caller.conversation, ref, kind, self._caller.by_user)
 
     async def _audio(self, value: object) -> object:
         if isinstance(value, list):
             return [await self._audio(each) if isinstance(each, str) else each for each in value]
         if not (isinstance(value, str) and is_ref(value)):
             return value
-        shop, found = self._caller.shop, await material(self._caller.conversation, value, "audio")
+        shop, found = self._caller.shop, await self._material(value, "audio")
         if found.ref not in self._imports:
             source, taken = shop.files.locate(found.file.path), {each.casefold() for each in self._imports.values()}
             place = partial(

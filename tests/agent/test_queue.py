@@ -6,6 +6,7 @@ import tempfile
 import pytest
 
 import fake_live
+from tests.documents.making import beats, pcm, wav
 from tests.providers import PROTOCOLS, Call, Provider, Reply
 from tests.studio import plan, step
 
@@ -304,3 +305,13 @@ def test_removing_its_profile_pauses_a_message_instead_of_sending_it_to_another(
     model.release()
     chat.settle()
     assert (waiting(chat), len(model.requests)) == ([("paused", "Private")], 1)
+
+
+def test_the_user_can_add_an_unsent_file_to_live_during_a_reply(chat, model, tmp_path):
+    model.script(SLOW)
+    begin(chat)
+    (tmp_path / "Take.wav").write_bytes(wav(pcm(beats(1))))
+    chat.request("audio/import", ref=chat.attach(tmp_path / "Take.wav")["id"])
+    assert (chat.card["title"], chat.card["state"]) == ("Add Take to Live", "pending")
+    chat.request("stop")
+    chat.settle()

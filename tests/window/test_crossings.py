@@ -24,11 +24,11 @@ def test_files_alone_steer_are_heard_on_the_users_word_and_are_compacted(window,
     expect(window.log.locator(".bubble")).to_be_hidden()
 
     choose(window, {"take.wav": TAKE})
-    window.button("Let the model hear it…").click()
+    window.button("Let it listen…").click()
     window.expect_accessible()
     window.button("Yes, send it audio").click()
     expect(tray).to_contain_text("The model will hear this.")
-    expect(window.button("Let the model hear it…")).to_be_hidden()
+    expect(window.button("Let it listen…")).to_be_hidden()
     window.button("Queue").click()
     expect(window.page.get_by_role("list", name="Waiting messages")).to_contain_text("Queuedtake.wav")
     expect(tray).to_be_hidden()

@@ -42,7 +42,7 @@ export function pendingList(attempt, onFocusLost, signal) {
     for (const file of pending.files) {
       const make = () => {
         const element = card(file, attempt, false);
-        if (file.kind === "audio") element.querySelector(".caveat")?.before(hearingLink(attempt));
+        if (file.kind === "audio") element.querySelector(".caveat")?.after(hearingLink(attempt));
         return element;
       };
       const unsure = file.kind === "audio" && mayHear();

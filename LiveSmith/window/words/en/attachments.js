@@ -27,8 +27,8 @@ export default {
     cannot: { image: "This model cannot see images.", pdf: "This model cannot read PDFs." },
     heard: "The model will hear this.",
     notHeard: "This model cannot hear it, but can use it with tools.",
-    unheard: "The model will not hear it, but can use it with tools.",
-    letHear: "Let the model hear it…",
+    unheard: "The model will not hear it.",
+    letHear: "Let it listen…",
     hearsQuestion: (/** @type {string} */ model) => `Does ${model} take audio?`,
     hearsDetail:
       "Its provider does not say. If it does, audio that you attach or ask it to hear is sent to the provider. To take this back, edit its Profile in Settings → Agent.",

@@ -23,7 +23,7 @@ export default {
     cannot: { image: "此模型无法查看图片。", pdf: "此模型无法读取 PDF。" },
     heard: "模型会听到这段音频。",
     notHeard: "此模型听不到音频，但可以用工具处理。",
-    unheard: "模型不会听到它，但可以用工具处理。",
+    unheard: "模型不会听到这段音频。",
     letHear: "让模型听…",
     hearsQuestion: (/** @type {string} */ model) => `${model} 支持音频输入吗？`,
     hearsDetail:
