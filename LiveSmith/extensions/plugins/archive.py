@@ -75,6 +75,15 @@ class Archive:
                 target.chmod(0o700)
             pause()
 
+    def release(self, pause: Callable[[], None]) -> None:
+        """Freeing a large directory all at once would take more than a tick."""
+        while self._zip.filelist:
+            self._zip.filelist.pop()
+        for index in self._zip.NameToInfo, self._folders, self._files:
+            while index:
+                index.popitem()
+                pause()
+
     def _pieces(self, info: zipfile.ZipInfo, size: int = PIECE) -> Iterator[bytes]:
         """zipfile gives no more than the directory declares, so a false size ends as damage."""
         with _undamaged(), self._zip.open(info) as file:

@@ -52,4 +52,5 @@ class Upload:
             staged.rename(home / digest)
         except (OSError, UnicodeError) as error:
             raise PluginError(f"Could not unpack the Plugin: {getattr(error, 'strerror', None) or error}.") from error
+        self.archive.release(job.park)
         job.emit(digest)
