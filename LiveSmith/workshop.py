@@ -18,6 +18,7 @@ from .store.settings import SettingsFile
 T = TypeVar("T")
 Starter = Callable[["Workshop"], Awaitable[None]]
 STARTERS: list[Starter] = []
+MOST_NOTICES = 20
 
 
 class Refusal(Exception):
@@ -83,7 +84,7 @@ class Workshop:
     def notice(self, text: str) -> None:
         """A banner in every window, once."""
         if text not in self.notices:
-            self.notices.append(text)
+            self.notices = [*self.notices[1 - MOST_NOTICES :], text]
             self.announce(f"Live Smith: {text}")
             self.changed()
 

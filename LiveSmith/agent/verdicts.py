@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from ..edits.plan import State
 from ..host.tasks import Cancelled
 from ..liveset.nodes import SetError
 from ..models.messages import UserMessage
@@ -36,6 +37,9 @@ async def revert(desk: Desk, item: str) -> None:
     try:
         await conversation.begin(desk.editor.revert(plan))
     except Cancelled:
+        if plan.state is State.PARTIAL:
+            conversation.update(item, **card(plan))
+            await conversation.keep()
         raise Refusal("Revert was stopped.") from None
     conversation.update(item, **card(plan))
     conversation.forget_plans(desk.editor)

@@ -129,10 +129,10 @@ class Editor:
             if execution is None:
                 raise SetError(self.revert_note(plan))
             await execution.revert()
-            self._applied.remove(execution)
+            self.forget(plan)
 
     def forget(self, plan: Plan) -> None:
-        """For a plan with no card to revert it from, so that it does not push out one that has."""
+        """For a plan that can no longer be reverted, so that it does not push out one that can."""
         self._applied = [execution for execution in self._applied if execution.plan is not plan]
 
     def _execution(self, plan: Plan) -> Execution | None:

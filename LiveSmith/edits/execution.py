@@ -196,8 +196,13 @@ class Execution:
             raise SetError(self.revert_note)
         if change := await self.disturbed():
             raise SetError(f"Not reverted, because this has been changed or undone since: {change.text}.")
-        with undo_step(self._song):
-            remains = await self._take_back(Poise(self._song))
+        try:
+            with undo_step(self._song):
+                remains = await self._take_back(Poise(self._song))
+        except Cancelled:
+            self.plan.state = State.PARTIAL
+            self.plan.message = "The Set was closed while the plan was being reverted. Some of it may remain."
+            raise
         self.plan.state = State.PARTIAL if remains else State.REVERTED
         self.plan.message = f"Revert failed in part. {_remaining(remains)}" if remains else ""
 

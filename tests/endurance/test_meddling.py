@@ -100,6 +100,28 @@ def test_a_locator_that_is_removed_before_it_has_its_name_fails_the_plan_plainly
     assert "read back differently" in studio.card["message"]
 
 
+def test_the_card_tells_the_truth_wherever_the_set_closes_during_a_revert(open_studio):
+    states = set()
+    for ticks in range(1, 40):
+        studio = open_studio()
+        studio.apply(step("add_scene", name="One"), step("add_scene", name="Two"), step("set", "Bass", mute=True))
+        card, conversation = studio.card["id"], studio.state()["conversation"]["id"]
+        with closing(Exchange(f"{studio.url}api/plan/revert", studio.token, {"id": card})) as exchange:
+            with slowly(studio):
+                exchange.pump()
+                studio.tick(ticks)
+            left = sum(scene.name in ("One", "Two") for scene in studio.song.scenes) + studio.track("Bass").mute
+            studio.open_set(None, gap=0)
+            studio.until(exchange.pump)
+        studio.request("conversation/open", id=conversation)
+        states.add(state := studio.card["state"])
+        assert (exchange.status in (200, 409), studio.faults) == (True, [])
+        assert state == "partial" or (state, left) in (("applied", 3), ("reverted", 0))
+        if state == "reverted":
+            break
+    assert {"partial", "reverted"} <= states
+
+
 def test_a_file_that_arrives_while_its_conversation_is_deleted_is_not_left_behind(studio):
     shop, here = shop_of(studio), studio.state()["conversation"]["id"]
     studio.call("save_artifact", notes="1| C3/1")

@@ -114,6 +114,10 @@ class Provider:
         """Add replies. A string is a reply with that text."""
         self._ask("script", [asdict(Reply(each) if isinstance(each, str) else each) for each in replies])
 
+    def interpose(self, reply):
+        """A reply with no calls, ahead of those that are scripted."""
+        self._ask("interpose", asdict(reply))
+
     def serve(self, path, document):
         """Answer a path of the server's own API."""
         self._ask("serve", [path, document])

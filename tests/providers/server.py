@@ -51,6 +51,9 @@ class Service:
                     call["arguments"] = json.dumps(call["arguments"], ensure_ascii=False)
             self.replies.extend([reply] * reply["times"])
 
+    def interpose(self, reply):
+        self.replies.appendleft(reply)
+
     def serve(self, given):
         self.documents[given[0]] = given[1]
 

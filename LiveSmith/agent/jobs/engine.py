@@ -140,6 +140,7 @@ class Engine:
         await self._take_back(job)
         with suppress(StoreError):
             await self.ledger.remove(job)
+        self._ending.discard(job.id)
 
     async def _take_back(self, job: Job) -> None:
         """The user's audio stays at a service no longer than it must. If this fails, it expires there."""

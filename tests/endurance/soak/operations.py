@@ -139,11 +139,25 @@ def attend_to_the_queue(rig):
         rig.post(f"queue/{command}", id=entry["id"], text=entry["text"] + "!")
 
 
-@often(3)
-def try_again(rig):
-    last = next(reversed(rig.window.items.values()), {})
-    if last.get("retry"):
-        rig.post("retry")
+@often(1.5)
+def fail_and_try_again(rig):
+    """In a conversation of its own, since Retry is offered only while nothing else has happened."""
+    rig.live.request("conversation/new")
+    rig.window.pump()
+    here, first, second = rig.here, rig.ledger.mark("msg"), rig.ledger.mark("msg")
+    rig.model.interpose(Reply(error="key"))
+    rig.ledger.excuse(here, first)
+    rig.post("send", text=first)
+    for _ in range(40):
+        rig.tick()
+        if (last := next(reversed(rig.window.items.values()), {})).get("retry") and rig.here == here:
+            if rig.chance.random() < 0.5:
+                rig.ledger.expect(here, first, True)
+                return rig.post("retry")
+            return rig.post(
+                "send", lambda done, _: rig.ledger.expect(here, second, done), text=second, replaces=last["id"]
+            )
+    return None
 
 
 @often(0.5)

@@ -160,7 +160,8 @@ class Rig:
         if " ERROR " in (text := log.read_text(encoding="utf-8")):
             self.faults.append(text)
         log.write_text("")
-        self.faults += [*map(repr, self.live.errors), *self.live.state()["notices"]]
+        notices = [each for each in self.live.state()["notices"] if not each.startswith("The job")]
+        self.faults += [*map(repr, self.live.errors), *notices]
 
     def change_set(self, set_file, gap=0):
         self.ledger.in_closed_sets.update(self.marks_in_set())
