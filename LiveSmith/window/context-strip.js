@@ -4,8 +4,16 @@ import { icon } from "./icons.js";
 import { commandHere, live, on } from "./live.js";
 import { go } from "./navigation.js";
 import { words } from "./strings.js";
+import { heading, phrase } from "./translation.js";
 
 const say = words.context;
+/** A clip's name, its place and its length; or an empty slot; or a device's name. */
+function worded(detail = "") {
+  const parts = detail.split(" · ");
+  if (/^Empty slot \d+$/.test(detail)) return heading(detail);
+  return parts.length < 3 ? detail : [...parts.slice(0, -2), ...parts.slice(-2).map(phrase)].join(" · ");
+}
+
 const details = () => go("context", { section: "pin" });
 
 /** What "this" means in a request: what is selected in Live, or what the conversation is pinned to. */
@@ -37,7 +45,7 @@ export class ContextStrip extends HTMLElement {
     const context = online ? live.state?.context : null;
     const [pin, choice] = [context?.pin, this.#choice];
     const name = pin?.name || context?.track || (online ? say.nothing : words.name);
-    const detail = pin ? (pin.gone ? say.gone : say.pinned(say.kinds[pin.kind])) : context?.detail;
+    const detail = pin ? (pin.gone ? say.gone : say.pinned(say.kinds[pin.kind])) : worded(context?.detail);
     this.style.setProperty("--track", (pin ?? context)?.color ?? "var(--faint)");
     this.toggleAttribute("data-gone", Boolean(pin?.gone));
     const label = pin ? say.unpinNamed(pin.name) : choice && say.pin(say.kinds[choice.kind], choice.name);

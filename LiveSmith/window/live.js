@@ -1,6 +1,7 @@
 // The line to the product inside Live: commands go out, and the state comes back as a stream of updates.
 
 import { words } from "./strings.js";
+import { sentence } from "./translation.js";
 
 /** @import { Item, News, State, Update } from "./types.js" */
 
@@ -70,7 +71,7 @@ export async function post(name, body, read) {
   try {
     const response = await fetch(`/api/${name}`, { method: "POST", headers, body });
     if (response.ok) return await read(response);
-    refusal = (await response.json()).error;
+    refusal = sentence((await response.json()).error);
   } catch {}
   throw new Error(refusal);
 }

@@ -45,7 +45,7 @@ export class SchemaForm extends HTMLElement {
 customElements.define("smith-form", SchemaForm);
 
 /** @type {(name: string) => string} */
-const sentenceCase = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+export const sentenceCase = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
 /** @param {[string, unknown][]} entries */
 function toObject(entries) {

@@ -6,6 +6,7 @@ import { assign, fill, h, setText } from "../dom.js";
 import { download } from "../files.js";
 import { command, commandHere, live, on, post } from "../live.js";
 import { words } from "../strings.js";
+import { sentence } from "../translation.js";
 import { Bridge } from "./bridge.js";
 import { MODES, surroundings, tallest } from "./context.js";
 import { Favours } from "./favours.js";
@@ -215,7 +216,7 @@ class AppSheet {
     this.#life.abort();
     for (const part of [fill(this.#stage), this.#favours.question, this.#foot]) part.hidden = true;
     delete this.#dialog.dataset.mode;
-    this.#attempt.say(why);
+    this.#attempt.say(sentence(why));
   }
 }
 

@@ -4,6 +4,7 @@ import { holdDraft } from "../chat/draft.js";
 import { upload } from "../files.js";
 import { command, commandHere, live, on } from "../live.js";
 import { words } from "../strings.js";
+import { sentence } from "../translation.js";
 import { remember } from "./content.js";
 import { fitToSend } from "./picture.js";
 
@@ -43,7 +44,7 @@ async function refresh() {
   const mine = ++asked;
   const answer = await commandHere("attachments/list").catch((error) => ({ pending: [], trouble: error.message }));
   if (mine !== asked) return;
-  Object.assign(pending, { files: answer.pending, trouble: answer.trouble ?? "" });
+  Object.assign(pending, { files: answer.pending, trouble: sentence(answer.trouble ?? "") });
   changed();
 }
 

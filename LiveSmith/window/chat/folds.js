@@ -4,6 +4,7 @@ import { button } from "../controls.js";
 import { assign, fill, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { words } from "../strings.js";
+import { activity } from "../translation.js";
 import { hasExtras } from "./extras.js";
 
 /** @import { Item } from "../types.js" */
@@ -89,7 +90,7 @@ function label(head, run) {
   const running = last.kind === "thinking" ? last.streaming : last.kind === "tool" && last.state === "running";
   const failed = run.filter((item) => item.kind === "tool" && item.state === "failed").length;
   const applied = run.filter((item) => item.kind === "plan" && item.state === "applied").length;
-  const now = running && ("title" in last ? last.title : words.chat.thinking);
+  const now = running && ("title" in last ? activity(last.title) : words.chat.thinking);
   const text = [words.chat.steps(run.length), applied && words.chat.plansApplied(applied), now]
     .filter(Boolean)
     .join(" · ");

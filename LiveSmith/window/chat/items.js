@@ -3,9 +3,12 @@
 import { button, iconButton } from "../controls.js";
 import { assign, fill, h, setText } from "../dom.js";
 import { icon } from "../icons.js";
+import { live } from "../live.js";
 import { words } from "../strings.js";
+import { activity, isOutside, sentence } from "../translation.js";
 import { Extras, hasExtras } from "./extras.js";
 import { PlanCard } from "./plan-card.js";
+import { planTitle, wordReadBack } from "./plan-words.js";
 
 /** @import { AssistantItem, Item, NoticeItem, Plan, ThinkingItem, ToolItem, UserItem } from "../types.js" */
 
@@ -83,6 +86,7 @@ function assistant() {
     element.hidden = !item.html.length;
     actions.hidden = item.streaming;
     assign(text, { "aria-busy": String(item.streaming) }).show(item.html);
+    if (!item.streaming) wordReadBack(text, item.id, live.state?.items ?? []);
   };
   return { element, update };
 }
@@ -109,8 +113,8 @@ function tool() {
   const update = (item) => {
     element.dataset.state = item.state;
     const state = h("span", { class: item.state === "failed" ? "bad" : "unseen" }, words.chat.tool[item.state]);
-    fill(summary, icon("chevron"), h("span", {}, item.title), state);
-    setText(text, item.text);
+    fill(summary, icon("chevron"), h("span", {}, activity(item.title)), state);
+    setText(text, item.state === "failed" && !isOutside(item.title) ? sentence(item.text) : item.text);
   };
   return { element, update };
 }
@@ -126,7 +130,7 @@ function notice(drafting) {
     fill(
       assign(element, { class: `notice ${item.level}` }),
       icon(item.level === "error" ? "warning" : "info"),
-      h("p", {}, item.text),
+      h("p", {}, sentence(item.text)),
       item.retry &&
         h(
           "div",
@@ -193,7 +197,7 @@ export function viewOf(item, drafting) {
  * @param {HTMLElement} element
  */
 export function spoken(item, element) {
-  if (item.kind === "plan") return `${item.title}: ${words.plan.states[item.state]}`;
-  if (item.kind === "notice") return item.text;
+  if (item.kind === "plan") return `${planTitle(item)}: ${words.plan.states[item.state]}`;
+  if (item.kind === "notice") return sentence(item.text);
   return item.kind === "assistant" && !item.streaming ? element.querySelector(".assistant")?.textContent : null;
 }

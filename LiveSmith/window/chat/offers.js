@@ -1,5 +1,6 @@
 import { assign, fill, h } from "../dom.js";
 import { command } from "../live.js";
+import { heading } from "../translation.js";
 
 /** @import { Offers, Plan } from "../types.js" */
 
@@ -36,12 +37,14 @@ export class PlanOffers extends HTMLElement {
         return command("plan/follow", { id, title, label });
       };
       const pressed = chosen === null ? null : String(chosen);
-      return assign(this.#attempt.button("button", press, label), { "aria-pressed": pressed, title: label });
+      // A switch is named after an instrument or a take, except for the first.
+      const said = chosen === null || label === buttons[0].label ? heading(label) : label;
+      return assign(this.#attempt.button("button", press, said), { "aria-pressed": pressed, title: said });
     };
     return h(
       "div",
-      { class: "stack tight", role: "group", "aria-label": title },
-      h("p", { class: "hint" }, title),
+      { class: "stack tight", role: "group", "aria-label": heading(title) },
+      h("p", { class: "hint" }, heading(title)),
       h("div", { class: "row" }, ...buttons.filter(({ chosen }) => chosen !== null).map(control)),
       h("div", { class: "row" }, ...buttons.filter(({ chosen }) => chosen === null).map(control)),
     );

@@ -3,8 +3,10 @@ import { assign, fill, h, setText } from "../dom.js";
 import { icon } from "../icons.js";
 import { command } from "../live.js";
 import { words } from "../strings.js";
+import { sentence } from "../translation.js";
 import { PlanOffers } from "./offers.js";
 import { PlanSteps } from "./plan-steps.js";
+import { planTitle } from "./plan-words.js";
 
 /** @import { Plan } from "../types.js" */
 
@@ -63,17 +65,17 @@ export class PlanCard extends HTMLElement {
 
   /** @param {Plan} plan */
   show(plan) {
-    const { state } = plan;
+    const [{ state }, title] = [plan, planTitle(plan)];
     const focused = this.#buttons.contains(document.activeElement);
     if (state !== this.dataset.state) {
       this.#details.open = state !== "cancelled" && state !== "reverted";
       this.#attempt.say("");
     }
     this.#id = plan.id;
-    assign(this, { "data-state": state, "aria-label": plan.title });
+    assign(this, { "data-state": state, "aria-label": title });
     const badge = h("span", { class: "state" }, icon(ICONS[state]), words.plan.states[state]);
-    fill(this.#summary, h("strong", {}, plan.title), badge, icon("chevron"));
-    setText(this.#message, plan.message);
+    fill(this.#summary, h("strong", {}, title), badge, icon("chevron"));
+    setText(this.#message, sentence(plan.message));
     this.#steps.show(plan);
     this.#offers.show(plan);
     this.#drawApply();
@@ -81,7 +83,7 @@ export class PlanCard extends HTMLElement {
     const inSet = state === "applied" || (state === "partial" && (plan.can_revert || plan.revert_note !== ""));
     for (const control of [this.#apply, this.#cancel, this.#shortcut]) control.hidden = state !== "pending";
     assign(this.#revert, { hidden: !inSet, disabled: !plan.can_revert });
-    setText(this.#note, inSet ? plan.revert_note : "");
+    setText(this.#note, inSet ? sentence(plan.revert_note) : "");
     this.#buttons.hidden = state !== "pending" && !inSet;
     if (focused && this.#buttons.hidden) this.#summary.focus();
   }

@@ -3,6 +3,8 @@ import { assign, fill, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { planRoll } from "../midi/viewer.js";
 import { words } from "../strings.js";
+import { heading } from "../translation.js";
+import { worded } from "./plan-words.js";
 import { curve, timeline } from "./previews.js";
 
 /** @import { Change, Plan, Step } from "../types.js" */
@@ -93,7 +95,7 @@ export class PlanSteps extends HTMLElement {
       ? h("input", { type: "checkbox", "aria-label": nameOf(step), onchange: () => this.#tick(index) })
       : null;
     const row = this.#rows[index]?.row ?? this.#list.appendChild(h("li"));
-    fill(row, box, h("div", {}, ...step.changes.map((change) => changeRow(change, step.skipped))));
+    fill(row, box, h("div", {}, ...step.changes.map((change) => changeRow(worded(change), step.skipped))));
     row.hidden = !step.changes.length;
     this.#rows[index] = { row, box, drawn };
   }
@@ -124,7 +126,7 @@ export class PlanSteps extends HTMLElement {
 customElements.define("smith-steps", PlanSteps);
 
 /** @param {Step} step */
-const nameOf = (step) => step.changes[0]?.text ?? "";
+const nameOf = (step) => heading(step.changes[0]?.text ?? "");
 
 /**
  * @param {Change} change

@@ -3,6 +3,7 @@ import { fill, h, setText } from "../dom.js";
 import { icon } from "../icons.js";
 import { live, loadEarlier, on } from "../live.js";
 import { words } from "../strings.js";
+import { heading } from "../translation.js";
 import { Folds } from "./folds.js";
 import { spoken, viewOf } from "./items.js";
 
@@ -152,7 +153,7 @@ export class Transcript extends HTMLElement {
     const showsItself =
       last && (("streaming" in last && last.streaming) || ("state" in last && /pending|running/.test(last.state)));
     this.#activity.hidden = live.link !== "online" || !(conversation.status || (conversation.busy && !showsItself));
-    setText(this.#status, conversation.status || words.chat.working);
+    setText(this.#status, heading(conversation.status) || words.chat.working);
   }
 
   #follow() {

@@ -9,6 +9,7 @@ import { icon } from "../icons.js";
 import { commandHere, live, on } from "../live.js";
 import { addToLive } from "../midi/import.js";
 import { words } from "../strings.js";
+import { sentence } from "../translation.js";
 import { hasDraft, setupForm } from "./setup.js";
 
 /**
@@ -148,7 +149,7 @@ function bufferView(attempt, edit, check) {
       if (slots.children[place] !== child) slots.insertBefore(child, slots.children[place]);
     }
     setText(status, outdated ? "" : importing ? say.waiting : say.ready(sections.length, setup.capacity));
-    setText(problem, outdated || state.trouble);
+    setText(problem, sentence(outdated || state.trouble));
     setText(filler, filling ? say.stop : say.fill);
     const usable = !outdated && sections.length > 0 && !importing;
     assign(importer, { disabled: !usable, class: usable ? "button primary" : "button" });

@@ -5,6 +5,7 @@ import { fill, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { command, live, on } from "../live.js";
 import { words } from "../strings.js";
+import { sentence } from "../translation.js";
 
 /** @import { Saved, Service, Waiting } from "./types.js" */
 
@@ -41,7 +42,7 @@ function orWaiting(idle, attempt, isOurs, signal, done) {
     "news",
     ({ topic, error, profile, new: isNew }) => {
       if (topic !== "sign-in" || !isOurs({ profile, new: isNew })) return;
-      attempt.say(error);
+      attempt.say(sentence(error));
       if (!error) done?.();
     },
     signal,

@@ -3,6 +3,7 @@ import { fill, h, setText } from "../dom.js";
 import { icon } from "../icons.js";
 import { command } from "../live.js";
 import { words } from "../strings.js";
+import { label, sentence } from "../translation.js";
 
 /** @import { Check } from "../types.js" */
 
@@ -56,6 +57,6 @@ function examination(verb, examine) {
 /** @param {Check} check */
 function finding({ name, ok, detail }) {
   const verdict = /** @type {keyof typeof ICONS} */ (String(ok));
-  const text = h("span", {}, h("strong", {}, name), h("span", { class: "hint" }, detail));
+  const text = h("span", {}, h("strong", {}, label(name)), h("span", { class: "hint" }, sentence(detail)));
   return h("li", { "data-ok": verdict }, icon(ICONS[verdict], say.verdicts[verdict]), text);
 }

@@ -4,6 +4,7 @@ import { Attempt } from "../controls.js";
 import { assign, h, setText } from "../dom.js";
 import { command, on } from "../live.js";
 import { words } from "../strings.js";
+import { sentence } from "../translation.js";
 
 const say = words.helper;
 
@@ -35,7 +36,7 @@ export default function helperPanel({ signal }) {
     action.hidden = state === "chosen";
     action.classList.toggle("primary", !busy && state !== "ready");
     if (state !== "chosen") setText(action, busy ? words.cancel : say.verbs[state]);
-    attempt.say(failure);
+    attempt.say(sentence(failure));
     card.hidden = false;
   }
 

@@ -7,6 +7,7 @@ import { icon } from "../icons.js";
 import { command, live, on, post } from "../live.js";
 import { go } from "../navigation.js";
 import { language, words } from "../strings.js";
+import { sentence } from "../translation.js";
 
 /**
  * @typedef {{id: string, title: string, updated: number, set: string, here: boolean, client: boolean, empty: boolean,
@@ -127,7 +128,8 @@ function row(entry, attempt) {
   const mark = activity(id, current);
   const detail = h("span", { class: "hint" }, mark && h("em", {}, `${mark} · `), facts.filter(Boolean).join(" · "));
   const more =
-    (trouble || excerpt) && h("span", { class: trouble ? "hint bad excerpt" : "hint excerpt" }, trouble || excerpt);
+    (trouble || excerpt) &&
+    h("span", { class: trouble ? "hint bad excerpt" : "hint excerpt" }, sentence(trouble) || excerpt);
   const opener = attempt.button("", open, h("strong", { title }, title), detail, more);
   /** @type {(image: import("../icons.js").Icon, label: (title: string) => string, work: () => Promise<unknown>) => HTMLElement} */
   const action = (image, label, work) =>

@@ -3,6 +3,7 @@ import { fill, h, setText } from "../dom.js";
 import { command, live, on } from "../live.js";
 import { go } from "../navigation.js";
 import { words } from "../strings.js";
+import { sentence } from "../translation.js";
 
 /**
  * @typedef {{id: string, name: string}} Client
@@ -97,7 +98,7 @@ async function configuration(id, name, attempt) {
     /** @type {{url: string, token: string, snippets: Snippet[]}} */
     const { url, token, snippets } = await command("mcp/setup", { id, classic: classic.checked });
     const snippet = snippets.find(({ app }) => app === apps.value);
-    setText(where, snippet?.where ?? say.otherHint);
+    setText(where, snippet ? sentence(snippet.where) : say.otherHint);
     setText(text, snippet?.text ?? `${url}\nAuthorization: Bearer ${token}`);
     setText(copied, say.secret);
   };

@@ -8,6 +8,7 @@ import { icon } from "../icons.js";
 import { command } from "../live.js";
 import { go } from "../navigation.js";
 import { words } from "../strings.js";
+import { sentence } from "../translation.js";
 import { draftKey, parametersForm } from "./parameters.js";
 
 /**
@@ -113,7 +114,7 @@ function about({ title, version, author, layout, description, damage }) {
     h("p", {}, h("strong", {}, title)),
     facts && h("p", { class: "hint" }, facts),
     description && h("p", { class: "purpose" }, description),
-    damage && h("p", { class: "bad" }, damage),
+    damage && h("p", { class: "bad" }, sentence(damage)),
   ];
 }
 
@@ -144,7 +145,7 @@ function unused({ unsupported, faults }) {
   const count = unsupported.length + faults.length;
   if (!count) return null;
   const names = unsupported.map((key) => (Object.hasOwn(say.parts, key) ? say.parts[key] : key)).join(", ");
-  const rows = [...faults, ...(names ? [[say.unsupported, names]] : [])];
+  const rows = [...faults.map(([part, why]) => [part, sentence(why)]), ...(names ? [[say.unsupported, names]] : [])];
   const details = fold(say.leftOut(count));
   details.append(h("dl", {}, ...rows.flatMap(([part, why]) => [h("dt", {}, part), h("dd", { class: "hint" }, why)])));
   return details;

@@ -4,6 +4,7 @@ import { Attempt, confirmed } from "../controls.js";
 import { assign, fill, h } from "../dom.js";
 import { command, live, on } from "../live.js";
 import { words } from "../strings.js";
+import { sentence } from "../translation.js";
 
 /**
  * @typedef {{id: string, conversation: string, service: string, title: string, stage: keyof typeof say.stages,
@@ -71,7 +72,7 @@ export class JobCard extends HTMLElement {
     fill(
       assign(this, { "aria-label": say.named(job.title), "data-stage": job.stage }),
       h("div", { class: "row" }, h("span", {}, h("strong", { title: job.title }, job.title), about), running && stop),
-      running ? this.#bar : h("p", {}, job.message),
+      running ? this.#bar : h("p", {}, sentence(job.message)),
       this.#attempt,
       !running &&
         h(

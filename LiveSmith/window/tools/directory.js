@@ -8,6 +8,7 @@ import { command, commandHere, live, on } from "../live.js";
 import { go } from "../navigation.js";
 import { SchemaForm } from "../schema-form.js";
 import { words } from "../strings.js";
+import { toolLabel, wordedForm } from "./form-words.js";
 import { Output } from "./output.js";
 import { stateLine, whenServersChange } from "./status.js";
 
@@ -65,9 +66,10 @@ export default function toolsPanel({ signal, detail }) {
     if (name !== chooser.value || shown === key + JSON.stringify(form)) return;
     shown = key + JSON.stringify(form);
     formOf = name;
-    fields = new SchemaForm(form.schema, { roomy: Boolean(source) });
+    const { schema, description } = source ? form : wordedForm(form);
+    fields = new SchemaForm(schema, { roomy: Boolean(source) });
     keepDraft(fields, key);
-    fill(described, h("p", { class: "description hint" }, form.description), fields);
+    fill(described, h("p", { class: "description hint" }, description), fields);
     fill(beside, source && opener(form, () => fields.value));
   };
 
@@ -156,7 +158,7 @@ export default function toolsPanel({ signal, detail }) {
  */
 function grouped({ tools, actions, servers }) {
   /** @type {(forms: Form[]) => [string, string][]} */
-  const named = (forms) => forms.map(({ name }) => [name, name]);
+  const named = (forms) => forms.map(({ name }) => [name, toolLabel(name)]);
   /** @type {[string, [string, string][]][]} */
   const groups = [];
   for (const label of new Set(tools.map(({ group }) => group)))

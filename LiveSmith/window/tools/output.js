@@ -5,6 +5,7 @@ import { PlanCard } from "../chat/plan-card.js";
 import { assign, fill, h } from "../dom.js";
 import { commandHere, live, on } from "../live.js";
 import { words } from "../strings.js";
+import { sentence } from "../translation.js";
 import { useInChat } from "./result.js";
 
 export class Output extends HTMLElement {
@@ -38,7 +39,8 @@ export class Output extends HTMLElement {
     });
     if (conversation !== live.state?.conversation.id) return this.clear();
     if ([...this.#views.values()].some((view) => view instanceof PlanCard)) return;
-    const text = h("pre", { class: answer.is_error ? "card bad" : "card", tabindex: 0 }, answer.text);
+    const said = answer.is_error && !answer.outside ? sentence(answer.text) : answer.text;
+    const text = h("pre", { class: answer.is_error ? "card bad" : "card", tabindex: 0 }, said);
     this.prepend(text);
     // An outside tool's own drawer offers it.
     if (answer.item && !answer.is_error && !answer.outside) this.append(h("div", {}, useInChat(answer.item, tool)));

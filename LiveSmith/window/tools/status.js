@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { on } from "../live.js";
 import { words } from "../strings.js";
+import { sentence } from "../translation.js";
 
 /**
  * @typedef {object} Status
@@ -23,7 +24,7 @@ const say = words.servers;
  */
 export function stateLine({ state, error = "", count = 0, hidden = 0 }, name) {
   const plain = state === "ready" ? say.ready(count, hidden) : say.states[state];
-  const text = (state === "failed" || state === "signIn") && error ? error : plain;
+  const text = (state === "failed" || state === "signIn") && error ? sentence(error) : plain;
   const line = name && !text.includes(name) ? `${name}: ${text}` : text;
   return h("p", { class: "server-state", "data-state": state }, line);
 }
