@@ -72,9 +72,8 @@ def bounded(low: float, high: float, unit: str = "", whole: bool = False) -> Cod
     def parse(value: Value) -> float:
         result = number(fold(str(value)).removesuffix(unit.lower()))
         if not low <= result <= high or (whole and not result.is_integer()):
-            raise SetError(
-                f"It takes {'a whole number ' if whole else ''}from {low:g} to {high:g} {unit}".strip() + "."
-            )
+            top = f"{high:g} {unit}".strip()
+            raise SetError(f"It takes {'a whole number ' if whole else ''}from {low:g} to {top}.")
         return int(result) if whole else result
 
     return Codec(parse, lambda value: f"{value:.5g} {unit}".strip())

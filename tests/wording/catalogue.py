@@ -44,13 +44,13 @@ def source():
 def sentences_of(pattern):
     """Its sentences, without those that are only a hole. The window translates these one by one."""
     bare = re.sub(r"^\{0\} (?=[A-Z(])|(?<=\.)( ?\{\d+\})+$", "", pattern)
-    return [numbered(each) for each in re.split(r"(?<=[.?!]) (?=[A-Z{])|\n", bare) if re.search("[a-z]", each)]
+    return [numbered(each) for each in re.split(r"(?<=[.?!]) (?=[A-Z{])|\n", bare) if re.search("[A-Za-z]", each)]
 
 
 def fills_in(english, pattern):
     """Whether the entry is the pattern, with a few words in some of its holes."""
     pieces = HOLE.split(pattern)[::2]
-    if not all(piece in english for piece in pieces) or not re.search("[A-Za-z]{3}", pattern):
+    if not all(piece in english for piece in pieces):
         return False
     match = re.fullmatch("(.*?)".join(map(re.escape, pieces)), english)
     return bool(match) and all(len(HOLE.sub("", fill).split()) <= LONGEST_FILL for fill in match.groups())
