@@ -43,7 +43,9 @@ class Artifacts:
 
     async def catalogue(self) -> Catalogue:
         await self._document.load()
-        while len(self._catalogue.saved) + BATCH < len(rows := self._document.value.get("saved", [])):
+        while isinstance(rows := self._document.value.get("saved"), list) and len(self._catalogue.saved) + BATCH < len(
+            rows
+        ):
             self._follow({"saved": rows[: len(self._catalogue.saved) + BATCH]})
             await breathe()
         return self._follow(self._document.value)

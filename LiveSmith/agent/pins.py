@@ -13,6 +13,7 @@ from ..liveset.selection import hex_color, node_of, selected
 from ..models.messages import Json
 from ..workshop import Refusal, Workshop
 from .conversation import Conversation
+from .deletion import before_delete
 
 KINDS = ("track", "clip", "device", "scene")
 
@@ -73,8 +74,16 @@ class Pins:
     async def unpin(self, conversation: Conversation) -> None:
         if conversation.record.heading.pin:
             await conversation.amend(pin={})
+        self.forget(conversation)
+
+    def forget(self, conversation: Conversation) -> None:
         self._pins.pop(conversation.id, None)
 
     def let_go(self) -> None:
         for pin in self._pins.values():
             pin.live = None
+
+
+@before_delete
+async def _forget(conversation: Conversation) -> None:
+    conversation.shop.part(Pins).forget(conversation)

@@ -8,7 +8,7 @@ from ..host.tasks import breathe
 from ..music.time import format_position
 from .clips import BATCH, extent, in_seconds
 from .names import address, listing
-from .nodes import Kind, Node, Role, alive
+from .nodes import Kind, Node, Role, Vanished, alive
 from .units import readout
 
 Point = tuple[float, float]
@@ -79,6 +79,8 @@ def _leaving(envelope: Any, time: float) -> float:
 
 async def trace(envelope: Any, start: float, end: float) -> list[Point]:
     """Its course, read at its breakpoints where those tell all, and otherwise on a grid of sixteenths or coarser."""
+    if not alive(envelope):
+        raise Vanished
     listed = events(envelope)
     times = {event.time for event in listed or () if start < event.time < end}
     if listed is None or len(times) > MOST_SAMPLES or any(map(bend, listed)):

@@ -163,7 +163,7 @@ class AnthropicTurn(Turn):
             case "content_block_stop" if self._blocks.get(event["index"], {}).get("type") == "server_tool_use":
                 block = self._blocks[event["index"]]
                 asked = parsed("".join(self._fragments[event["index"]]["partial_json"])) or block.get("input") or {}
-                yield Search(block["id"], query=str(asked.get("query") or ""))
+                yield Search(str(block["id"]), query=str(asked.get("query") or ""))
             case "message_delta":
                 self._reason = event["delta"].get("stop_reason") or self._reason
                 self._count(event.get("usage"))
@@ -188,9 +188,9 @@ class AnthropicTurn(Turn):
         elif block["type"] == "web_search_tool_result":
             # A search that fails is still a 200, with an object in place of the list.
             if isinstance(found := block["content"], dict):
-                yield Search(block["tool_use_id"], "failed", error=str(found.get("error_code") or ""))
+                yield Search(str(block["tool_use_id"]), "failed", error=str(found.get("error_code") or ""))
             else:
-                yield Search(block["tool_use_id"], "done", pages=pages(found))
+                yield Search(str(block["tool_use_id"]), "done", pages=pages(found))
 
     def _extend(self, index: int, delta: Json) -> Iterator[Event]:
         block = self._blocks[index]

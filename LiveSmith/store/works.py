@@ -5,6 +5,7 @@ from collections.abc import Container
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from .fields import typed
 from .files import StoredFile
 
 Json = dict[str, Any]
@@ -97,7 +98,7 @@ class Catalogue:
         for row in stored.get("saved", [])[len(self.saved) :]:
             if row["ref"] in self.saved:
                 raise KeyError(row["ref"])
-            version = self.saved[row["ref"]] = Version(**row)
+            version = self.saved[row["ref"]] = typed(Version(**row))
             work = self.works.setdefault(version.work, Work(version.work, version.kind))
             (work.stems if version.stem else work.versions).append(version)
         for work_id, ref in stored.get("primary", {}).items():

@@ -2,6 +2,7 @@
 
 import copy
 import io
+import itertools
 import re
 import zipfile
 
@@ -117,3 +118,14 @@ def document(chance, sample, wording=0.3):
         else:
             holder[key] = copy.deepcopy(chance.choice(VALUES))
     return root
+
+
+def each_type(sample):
+    """Every value in turn becomes one of each other type."""
+    for number, (holder, key) in enumerate(places(sample)):
+        for value in None, 10**400, float("nan"), "\ud83d", [[]], {"a": []}:
+            if value != holder[key]:
+                root = copy.deepcopy(sample)
+                twin, _ = next(itertools.islice(places(root), number, None))
+                twin[key] = value
+                yield root

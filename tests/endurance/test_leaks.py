@@ -24,8 +24,9 @@ def test_deleted_conversations_leave_nothing_behind(studio):
     def churn(times):
         for _ in range(times):
             studio.call("save_artifact", notes="1| C3/1")
+            studio.request("pin", kind="track")
             studio.request("conversation/delete", id=studio.state()["conversation"]["id"])
         return vitals.read(studio).kinds
 
     before, after = churn(studio.script.store.disk.REMEMBERED), churn(3)
-    assert [after[kind] - before[kind] for kind in ("PosixPath", "WindowsPath", "Conversation")] == [0, 0, 0]
+    assert [after[kind] - before[kind] for kind in ("PosixPath", "WindowsPath", "Conversation", "Pin")] == [0] * 4

@@ -100,6 +100,20 @@ def test_a_locator_that_is_removed_before_it_has_its_name_fails_the_plan_plainly
     assert "read back differently" in studio.card["message"]
 
 
+def test_an_undo_at_any_moment_of_writing_an_envelope_is_no_fault(open_studio):
+    body = {"tool": "automate", "arguments": {"at": "Drums/slot 5", "parameter": "volume", "values": ["-9 dB", "0 dB"]}}
+    for ticks in range(6, 16):
+        studio = open_studio()
+        with closing(Exchange(f"{studio.url}api/call", studio.token, body | {"approve": True})) as exchange:
+            with slowly(studio):
+                exchange.pump()
+                studio.tick(ticks)
+            with studio.world.as_user(), suppress(RuntimeError):
+                studio.song.undo()
+            studio.until(exchange.pump)
+        assert (exchange.status, studio.faults) == (200, [])
+
+
 def test_the_card_tells_the_truth_wherever_the_set_closes_during_a_revert(open_studio):
     states = set()
     for ticks in range(1, 40):

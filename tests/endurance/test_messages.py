@@ -1,7 +1,9 @@
 """What models, MCP clients and MCP servers send, damaged, through the running product."""
 
 import json
+import re
 from contextlib import suppress
+from itertools import chain
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -79,8 +81,10 @@ def test_a_models_stream(fuzz, studio, model, protocol):
     retry_at_once(studio)
     studio.connect(model, protocol, search=protocol != "chat")
     events = recorded(model, protocol, studio)
-    for _ in fuzz.rounds(10):
-        damaged = mutation.document(fuzz, events)
+    some = [mutation.document(fuzz, events) for _ in fuzz.rounds(5)]
+    # A search's id is a key wherever it is used.
+    some.append(json.loads(re.sub(r'(id": )"(srvtoolu|ws)_\w+"', r"\1[]", json.dumps(events))))
+    for damaged in chain(some, mutation.each_type(events) if fuzz.scale > 1 else ()):
         body = "".join(f"data: {json.dumps(event)}\n\n" for event in damaged) + "data: [DONE]\n\n"
         model.reset([Reply(body=body, headers={"Content-Type": "text/event-stream"}), "Done"])
         studio.request("conversation/new")

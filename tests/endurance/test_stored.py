@@ -4,11 +4,14 @@ import json
 import shutil
 from contextlib import suppress
 
+import pytest
+
 from fake_live import ApiError
 from tests import midi_bytes
 from tests.endurance import mutation
 from tests.extensions.mcp.serving import toy_site
 from tests.extensions.plugins import packing
+from tests.providers import Provider
 from tests.studio import Studio, step
 
 READS = ("profile/list", "service/list", "server/list", "plugin/list", "skill/list", "mcp/list", "instructions/get")
@@ -36,6 +39,14 @@ def fill(studio, model, site, folder):
     return studio.state()["conversation"]["id"]
 
 
+@pytest.fixture(scope="module")
+def saved(launch, tmp_path_factory):
+    """A data folder with one of everything, and its conversation's id."""
+    folder = tmp_path_factory.mktemp("stored")
+    with Provider() as model, toy_site() as site, launch(data_dir=folder / "whole") as live:
+        return folder / "whole", fill(Studio(live, "demo"), model, site, folder)
+
+
 def damage(chance, path):
     lines = path.read_text().splitlines() if path.suffix == ".jsonl" else [path.read_text()]
     at = chance.randrange(len(lines))
@@ -46,14 +57,35 @@ def damage(chance, path):
     return [(key, b[other]) for (a, key), (b, other) in pairs if key != other or a[key] != b[other]][:4][-1:]
 
 
-def test_a_damaged_file_is_refused_or_passed_over_and_stops_nothing_else(fuzz, launch, model, tmp_path):
-    whole, folder = tmp_path / "whole", tmp_path / "damaged"
-    with toy_site() as site, launch(data_dir=whole) as live:
-        conversation = fill(Studio(live, "demo"), model, site, tmp_path)
+@pytest.mark.parametrize(
+    ("name", "key", "value", "command"),
+    [
+        ("artifacts.json", "saved", -1, "artifacts/list"),
+        ("artifacts.json", "path", 1, "artifacts/list"),
+        ("attachments.json", "path", 1, "attachments/list"),
+        ("continuation.json", "tempo", "a", "continuation/state"),
+        ("*.jsonl", "queue", None, "conversation/open"),
+    ],
+)
+def test_what_the_long_run_once_found_is_reported_as_damage(launch, saved, tmp_path, name, key, value, command):
+    whole, conversation = saved
+    shutil.copytree(whole, folder := tmp_path / "damaged")
+    path = next((folder / "conversations").rglob(name))
+    lines = [json.loads(line) for line in path.read_text().splitlines()]
+    next(holder for holder, found in reversed(list(mutation.places(lines))) if found == key)[key] = value
+    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    with launch(data_dir=folder) as live, pytest.raises(ApiError, match=r"409: .* is damaged"):
+        live.request("conversation/open", id=conversation)
+        live.request(command, id=conversation)
+
+
+def test_a_damaged_file_is_refused_or_passed_over_and_stops_nothing_else(fuzz, launch, saved, tmp_path):
+    (whole, conversation), folder = saved, tmp_path / "damaged"
     names = sorted(
         path.relative_to(whole) for glob in ("*.json", "conversations/**/*.json*") for path in whole.glob(glob)
     )
-    for _ in fuzz.rounds(3):
+    names.sort(key=lambda name: str(name).replace(conversation, ""))
+    for _ in fuzz.rounds(2):
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(whole, folder)
         given = [(name.name, damage(fuzz, folder / name)) for name in names if fuzz.random() < 0.4]

@@ -13,7 +13,7 @@ from ...liveset.envelopes import Point, contents, envelopes, level, short_addres
 from ...liveset.names import address, fold, listing, title
 from ...liveset.nodes import Kind, Node, NotYet, SetError, alive
 from ...liveset.units import readout, solve
-from ...music.notes import EPSILON
+from ...music.notes import EPSILON, quote
 from ...music.time import bar_length, format_position, parse_position
 from ..action import action
 from ..change import Change, Journal, confirm
@@ -86,7 +86,7 @@ def _parameter(track: Node, text: str, step: int) -> Node:
     every = [(device.name, each.name) for device in devices[:16] for each in device.children("parameters")[1:]]
     every.sort(key=lambda pair: -sum(word in fold(" ".join(pair)) for word in words))
     raise SetError(
-        f'{address(track)} has no parameter "{text}", and a clip automates only its own track. '
+        f"{address(track)} has no parameter {quote(text)}, and a clip automates only its own track. "
         f"It has volume, pan, sends, and: {listing(map('/'.join, every), 40)}."
     )
 
