@@ -132,19 +132,22 @@ class Connections:
             if _address(values["base_url"] or PROVIDERS[old.provider].base_url) != old.base_url:
                 raise ServiceError("A saved key goes only to the address that it was saved for. Paste the key again.")
             values["api_key"] = old.api_key
-        new, stored = _checked(values), self._settings.current.connections
+        new = _checked(values)
         if any(each.id != new.id and fold(each.name) == fold(new.name) for each in self.all):
             raise ServiceError("Another connection has that name. Give this one its own.")
-        if not old and len(stored) >= MOST_CONNECTIONS:
-            raise ServiceError(f"There can be {MOST_CONNECTIONS} connections. Remove one first.")
-        kept = [asdict(new) if each.get("id") == new.id else each for each in stored]
-        await self._settings.change(connections=kept if old else [*kept, asdict(new)])
+
+        def put(stored: list[Json]) -> list[Json]:
+            if old:
+                return [asdict(new) if each.get("id") == new.id else each for each in stored]
+            if len(stored) >= MOST_CONNECTIONS:
+                raise ServiceError(f"There can be {MOST_CONNECTIONS} connections. Remove one first.")
+            return [*stored, asdict(new)]
+
+        await self._settings.revise("connections", put)
 
     async def delete(self, connection_id: object) -> None:
         gone = self._known(connection_id)
-        await self._settings.change(
-            connections=[each for each in self._settings.current.connections if each.get("id") != gone.id]
-        )
+        await self._settings.revise("connections", lambda now: [each for each in now if each.get("id") != gone.id])
 
     def directory(self) -> Json:
         return {

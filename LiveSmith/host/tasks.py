@@ -153,6 +153,33 @@ def next_tick() -> Generator[Any, None, None]:
     yield _Turn.NEXT_TICK
 
 
+class Lock:
+    """`async with` it, and no other task is inside meanwhile."""
+
+    def __init__(self) -> None:
+        self.held = False
+
+    async def __aenter__(self) -> None:
+        while self.held:
+            await next_tick()
+        self.held = True
+
+    async def __aexit__(self, *_: object) -> None:
+        self.held = False
+
+
+async def outlast(task: Task[Any]) -> bool:
+    """Wait for its end even if the waiter is cancelled, and say whether it was. The task's own error is raised."""
+    cancelled = False
+    while not task.done:
+        try:
+            await task
+        except Cancelled:
+            cancelled = True
+    task.result()
+    return cancelled
+
+
 async def until(condition: Callable[[], object], timeout: float) -> bool:
     """Wait for `condition`, looked at once a tick, and say whether it came true within `timeout` seconds."""
     deadline = perf_counter() + timeout

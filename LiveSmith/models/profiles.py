@@ -6,12 +6,9 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import count
 
-from ..host.tasks import next_tick
 from ..store.accounts import Accounts
-from ..store.settings import read_settings
 from ..workshop import Workshop
 from .account import SignedIn
 from .catalogue import Catalogue
@@ -29,7 +26,6 @@ def new_profile_id() -> str:
 class Profiles:
     def __init__(self, shop: Workshop) -> None:
         self._shop = shop
-        self._changing = False
         self._stored: list[Json] = []
         self._saved: dict[str, SavedProfile] = {}
         self._listed: dict[tuple[str, ...], Catalogue] = {}
@@ -131,18 +127,9 @@ class Profiles:
         await self._change(profile_id, lambda others: others)
 
     async def _change(self, profile_id: str, edit: Callable[[list[Json]], list[Json]]) -> None:
-        """`edit` is given the other Profiles as the file has them now, since a second Live may have added one."""
+        """`edit` is given the other Profiles."""
         shop = self._shop
-        while self._changing:
-            await next_tick()
-        self._changing = True
-        try:
-            now = shop.settings.current
-            with suppress(ValueError):
-                now = await shop.workers.run(partial(read_settings, shop.disk.folder, now), "disk")
-            await shop.settings.change(profiles=edit([p for p in _with_ids(now.profiles) if p["id"] != profile_id]))
-        finally:
-            self._changing = False
+        await shop.settings.revise("profiles", lambda now: edit([p for p in _with_ids(now) if p["id"] != profile_id]))
         shop.changed()
         shop.tell("profiles")
 

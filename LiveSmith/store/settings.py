@@ -1,14 +1,14 @@
 """The user's settings, with their keys and the window's secret."""
 
-import contextlib
 import json
 import os
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from ..host.tasks import next_tick
+from ..host.tasks import Lock
 from ..net.proxy import Route
 from .disk import Disk, StoreError, check_format
 
@@ -38,7 +38,7 @@ class Settings:
     """What a message does that is sent during a response."""
     shortcuts: list[str] = field(default_factory=lambda: ["context", "brief", "artifacts"])
     meter: bool = True
-    instructions: str = ""
+
     proxy: str = "none"
     proxy_url: str = ""
     profiles: list[dict[str, Any]] = field(default_factory=list, repr=False)
@@ -99,7 +99,7 @@ class SettingsFile:
         self.current = Settings()
         self._disk = disk
         self._refusal = ""
-        self._saving = False
+        self._saving, self._revising = Lock(), Lock()
 
     async def load(self) -> str:
         """Returns what to tell the user, if anything. A file that cannot be used is never overwritten."""
@@ -120,20 +120,21 @@ class SettingsFile:
         before, self.current = self.current, replace(self.current, **changes)
         wanted = {name: getattr(self.current, name) for name in ("token", *changes)}
         try:
-            while self._saving:
-                await next_tick()
-            await self._save(wanted)
+            async with self._saving:
+                stored = {"format": FORMAT, **asdict(await self._stored()), **wanted}
+                await self._disk.write(FILE, [json.dumps(stored, indent=1)])
         except StoreError:
             self.current = replace(self.current, **{name: getattr(before, name) for name in changes})
             raise
 
-    async def _save(self, changes: dict[str, Any]) -> None:
-        """A second Live shares the file, so what this one has not changed is left as it is there."""
-        self._saving = True
+    async def revise(self, name: str, edit: Callable[[list[dict[str, Any]]], list[dict[str, Any]]]) -> None:
+        """For a list. `edit` is given it as the file has it now, with whatever a second Live has added or removed."""
+        async with self._revising:
+            await self.change(**{name: edit(getattr(await self._stored(), name))})
+
+    async def _stored(self) -> Settings:
+        """A second Live shares the file, so what this one does not change is left as it is there."""
         try:
-            stored = self.current
-            with contextlib.suppress(ValueError):
-                stored = await self._disk.workers.run(lambda: read_settings(self._disk.folder, self.current), "disk")
-            await self._disk.write(FILE, [json.dumps({"format": FORMAT, **asdict(stored), **changes}, indent=1)])
-        finally:
-            self._saving = False
+            return await self._disk.workers.run(lambda: read_settings(self._disk.folder, self.current), "disk")
+        except ValueError:
+            return self.current

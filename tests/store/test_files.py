@@ -133,3 +133,17 @@ def test_saving_one_setting_keeps_what_a_second_live_has_saved(launch, tmp_path)
         live.request("settings", theme="dark")
     stored = json.loads(path.read_bytes())
     assert (stored["profiles"], stored["theme"]) == (theirs, "dark")
+
+
+def test_changing_a_list_keeps_what_a_second_live_has_added_to_it_and_revoked(launch, tmp_path):
+    path, client = tmp_path / "settings.json", {"id": "c1", "name": "Theirs", "token": "t" * 32}
+    service = {"id": "s1", "provider": "mureka", "name": "Theirs", "api_key": "their-paid-key"}
+    with launch(data_dir=tmp_path) as live:
+        live.request("settings", mcp=True)
+        live.request("mcp/add", name="Revoked over there")
+        path.write_text(json.dumps(json.loads(path.read_bytes()) | {"connections": [service], "mcp_clients": [client]}))
+        live.request("service/save", provider="lalal", name="Ours", api_key="our-own-key")
+        live.request("mcp/add", name="Ours")
+    stored = json.loads(path.read_bytes())
+    for name in ("connections", "mcp_clients"):
+        assert [each["name"] for each in stored[name]] == ["Theirs", "Ours"]

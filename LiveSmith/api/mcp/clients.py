@@ -61,15 +61,12 @@ class Clients:
             raise Refusal(f"There can be {MOST_CLIENTS} clients. Revoke one first.")
         free = next(each for number in count(1) if (each := name if number == 1 else f"{name} {number}") not in taken)
         client = Client(new_id(), free, new_secret())
-        await self._keep([*self.all, client])
+        await self._settings.revise("mcp_clients", lambda now: [*now, asdict(client)])
         return client
 
     async def revoke(self, client_id: str) -> None:
         revoked = self.with_id(client_id)
-        await self._keep([client for client in self.all if client != revoked])
-
-    async def _keep(self, clients: list[Client]) -> None:
-        await self._settings.change(mcp_clients=[asdict(client) for client in clients])
+        await self._settings.revise("mcp_clients", lambda now: [each for each in now if each["id"] != revoked.id])
 
     async def conversation(self, client: Client) -> Conversation:
         conversation = await self._desk.fetch(client.id, Heading(client.id, client.name, client=client.name))
