@@ -11,6 +11,7 @@ from ..music.smf import describe_midi
 from ..store.works import Version
 from .artifacts import Artifacts
 from .conversation import Conversation
+from .fence import fenced
 from .outgoing import Outgoing, enclosure, on_withdrawal
 
 MOST_NEWS = 12
@@ -27,9 +28,9 @@ async def add_artifacts(conversation: Conversation, outgoing: Outgoing) -> None:
     known = await _mentioned(conversation)
     news = [each.line for each in list(saved.values())[-MOST_NEWS:] if each.ref not in known and each is not source]
     if news:
-        outgoing.before.append(_block("artifacts", "\n".join(news)))
+        outgoing.before.append(fenced("artifacts", "\n".join(news)))
     if source:
-        outgoing.before.append(_block("source", await _about(conversation, source)))
+        outgoing.before.append(fenced("source", await _about(conversation, source)))
         outgoing.shown |= {"source": source.ref, "artifacts": [source.card | {"is_source": True}]}
         outgoing.when_taken.append(partial(artifacts.choose, ""))
 
@@ -39,11 +40,6 @@ async def return_source(conversation: Conversation, shown: Json) -> None:
     artifacts = conversation.part(Artifacts)
     if shown.get("source") and (await artifacts.catalogue()).saved and not artifacts.chosen:
         await artifacts.choose(shown["source"])
-
-
-def _block(tag: str, text: str) -> str:
-    body = text.replace(f"</{tag}", f"< /{tag}")
-    return f"<{tag}>\n{body}\n</{tag}>"
 
 
 async def _mentioned(conversation: Conversation) -> set[str]:

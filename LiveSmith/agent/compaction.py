@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ..edits.editor import editor_of
-from ..host.tasks import Cancelled
+from ..host.tasks import Cancelled, outlast
 from ..models.messages import Message, ModelError, ToolResults, UserMessage
 from ..models.profile import Profile
 from ..workshop import Refusal
@@ -79,7 +79,8 @@ async def _checkpoint(
         bearings = [*await files_so_far(conversation), *bearings]
         # The messages must be on disk before a checkpoint that counts them.
         await conversation.save()
-        stopped = await _save(conversation, "\n".join([opening, *bearings]), covers)
+        marking = recollection.mark("\n".join([opening, *bearings]), covers)
+        stopped = await outlast(conversation.shop.scheduler.spawn(marking, "checkpoint"))
     except BaseException as error:
         reason = "Stopped. Nothing was compacted." if isinstance(error, Cancelled) else str(error)
         conversation.update(item, state="failed", text=reason)
@@ -105,16 +106,3 @@ async def _bearings(conversation: Conversation, profile: Profile, covers: int) -
     if words := [each for each in asked if not kept.endswith(each)]:
         blocks.append(block("request", "The user's request, under way. Do only what is left.", "\n".join(words)))
     return blocks, told
-
-
-async def _save(conversation: Conversation, text: str, covers: int) -> bool:
-    """Runs to its end, and says whether Stop was pressed meanwhile."""
-    saving = conversation.shop.scheduler.spawn(conversation.part(Recollection).mark(text, covers), "checkpoint")
-    stopped = False
-    while not saving.done:
-        try:
-            await saving
-        except Cancelled:
-            stopped = True
-    saving.result()
-    return stopped

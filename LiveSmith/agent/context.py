@@ -10,6 +10,7 @@ from ..liveset.nodes import Kind, Node, SetError, asking_live, read_set
 from ..liveset.outline import BUDGET, outline
 from ..liveset.selection import selected
 from .conversation import Conversation
+from .fence import fenced
 from .pins import Pin, Pins
 
 SELECTED_NOTES = 256
@@ -66,9 +67,8 @@ def news(told: dict[str, str], now: dict[str, str], *remarks: str) -> str:
     gone = [key for key in told if key not in now]
     reordered = [key for key in told if key in now] != [key for key in now if key in told]
     if not told or reordered or len(changed) + len(gone) > len(now) / 2:
-        opening, lines = "<set>", list(now.values())
+        about, lines = "", list(now.values())
     else:
-        opening, lines = "<set changes>", changed + ([f"Gone: {', '.join(gone)}"] if gone else [])
+        about, lines = "changes", changed + ([f"Gone: {', '.join(gone)}"] if gone else [])
     lines += remarks
-    body = "\n".join(lines).replace("</set", "< /set")
-    return f"{opening}\n{body}\n</set>\n" if lines else ""
+    return fenced("set", "\n".join(lines), about) + "\n" if lines else ""

@@ -8,15 +8,17 @@ from collections.abc import Mapping
 
 from ..models.messages import Json
 from .conversation import Conversation
+from .fence import fenced
 from .outgoing import Outgoing, enclosure
 from .skills.choice import mentioned, usable
 from .skills.skill import Skill
 from .writings import Instructions
 
+_ONCE = "for this request only"
+
 
 def block(tag: str, about: str, text: str) -> str:
-    inert = text.replace(f"</{tag}", f"< /{tag}")
-    return f"<{tag}>\n({about})\n{inert}\n</{tag}>"
+    return fenced(tag, f"({about})\n{text}")
 
 
 async def preferences(conversation: Conversation) -> dict[str, str]:
@@ -72,8 +74,8 @@ async def errand(conversation: Conversation) -> tuple[list[str], list[str]]:
 
 def without_named_skills(text: str) -> str:
     """For a message that is being edited, whose new words say which Skills it names."""
-    return re.sub(r"<skill>\n.*?\n</skill>\n", "", text, flags=re.DOTALL)
+    return re.sub(rf"<skill>\n\(\S+, chosen by the user {_ONCE}\..*?\n</skill>\n", "", text, flags=re.DOTALL)
 
 
 def _once(skill: Skill) -> str:
-    return _skill(skill, "for this request only")
+    return _skill(skill, _ONCE)

@@ -1,5 +1,6 @@
 """Add to Live: the user's choices for a MIDI file become a plan, with the usual preview and approval."""
 
+import re
 from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -34,7 +35,7 @@ class Choices:
 async def import_midi(caller: Caller, path: str, name: str, choices: Choices, check: Check | None = None) -> bool:
     """Whether all that was chosen is now in the Set. What stands in the way of a plan is raised."""
     conversation, midi = caller.conversation, await stored_midi(caller.shop, path)
-    title = name.removesuffix(".mid").removesuffix(".midi")[:120]
+    title = re.sub(r"(?i)\.midi?$", "", name)[:120]
     steps = [{"do": ADD_MIDI, "source": path, "pedal": choices.pedal, **step} for step in _steps(midi, title, choices)]
     with asking_live():
         plan = await caller.editor.propose(f"Add {title} to Live", steps, conversation.permissions)

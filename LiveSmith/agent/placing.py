@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from pathlib import PurePath
 
 from ..liveset.nodes import asking_live
 from ..models.messages import Json
+from ..store.names import stem_of
 from .approval import carry_out
 from .materials import material
 from .sources import with_sources
@@ -29,7 +29,7 @@ class Placement:
 
 async def place_audio(caller: Caller, ref: str, placement: Placement) -> None:
     found = await material(caller.conversation, ref, "audio", caller.by_user)
-    name = PurePath(found.name).stem[:120]
+    name = stem_of(found.name)[:120]
     with asking_live():
         # By its place, since another track may have its name.
         new = f"track #{len(caller.song().children('tracks')) + 1}"

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from ..edits.editor import editor_of
-from ..host.tasks import Cancelled, Future, next_tick
+from ..host.tasks import Cancelled, Future, Lock, outlast
 from ..models.messages import AssistantMessage, UserMessage
 from ..models.profile import Profile
 from ..workshop import Refusal
@@ -37,7 +37,7 @@ class Requests:
         self._conversation, self._shop = conversation, conversation.shop
         self._editor = self._shop.part(editor_of)
         self._follow_ups = conversation.part(FollowUps)
-        self._submitting = False
+        self._submitting = Lock()
         self._ended_well = True
         self._plans: list[str] = []
 
@@ -50,13 +50,8 @@ class Requests:
         text = check_text(text)
         self._profile()
         # One at a time, or two windows could each enclose the same attachments.
-        while self._submitting:
-            await next_tick()
-        self._submitting = True
-        try:
+        async with self._submitting:
             await (self._wait_in_line(text, turn) if self.running else self._start(self._message(text, replaces)))
-        finally:
-            self._submitting = False
 
     async def retry(self) -> None:
         conversation = self._conversation
@@ -175,13 +170,7 @@ class Requests:
             now = await describe_set(conversation, profile.small)
             update = await catch_up(conversation, self._editor, now)
         # Stop waits for this. Cut short, it would leave a message on disk that was said not to be sent.
-        taking, stopped = self._shop.scheduler.spawn(opening(update), "take a message"), False
-        while not taking.done:
-            try:
-                await taking
-            except Cancelled:
-                stopped = True
-        taking.result()
+        stopped = await outlast(self._shop.scheduler.spawn(opening(update), "take a message"))
         conversation.told, conversation.unconfirmed = now, []
         if stopped and conversation.request:
             conversation.request.cancel()

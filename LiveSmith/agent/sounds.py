@@ -98,11 +98,7 @@ async def seconds_in(shop: Workshop, path: Path) -> float:
     """By its header, with no need of the helper. Raises OSError or Unreadable."""
     headers = await shop.load("..documents.sound", __package__)
 
-    def read() -> float:
-        with path.open("rb") as file:
-            return float(headers.measure(file, path.suffix[1:].lower()).seconds)
-
-    return await shop.workers.run(read, "disk")
+    return float((await shop.workers.run(lambda: headers.measure_file(path, path.suffix[1:].lower()), "disk")).seconds)
 
 
 def _seconds(text: str) -> Stretch | None:

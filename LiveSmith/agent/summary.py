@@ -9,6 +9,7 @@ from ..models.messages import AssistantMessage, ErrorKind, Message, ModelError, 
 from ..models.profile import Profile
 from .calling import call_model
 from .conversation import Conversation
+from .fence import fenced
 
 TASK = """\
 Write a checkpoint that will replace the conversation so far, for you to go on from. Call no tool, and reply with \
@@ -53,8 +54,8 @@ async def _in_parts(conversation: Conversation, profile: Profile, rest: str, tas
     size, summary, left = max(profile.context_window or USUAL_PART, SMALLEST_PART), "", MOST_PARTS
     while rest:
         rest = _clipped(rest, size * left)
-        earlier = f"<earlier>\n{summary}\n</earlier>\n" if summary else ""
-        message = UserMessage(f"{earlier}<conversation>\n{rest[:size]}\n</conversation>\n{task}")
+        earlier = [fenced("earlier", summary)] if summary else []
+        message = UserMessage("\n".join([*earlier, fenced("conversation", rest[:size]), task]))
         try:
             reply = await call_model(conversation, profile, [message], system=READER)
         except ModelError as error:

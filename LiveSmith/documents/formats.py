@@ -1,5 +1,6 @@
 """The formats that can be attached. A file is known by its first bytes, because names mislead."""
 
+import codecs
 import re
 from enum import StrEnum, auto
 
@@ -88,3 +89,13 @@ def identify(head: bytes, name: str) -> tuple[Kind, str]:
     if name.lower().endswith(".mp3") and head.startswith(b"\0\0"):
         return Kind.AUDIO, "mp3"
     return Kind.TEXT, "txt"
+
+
+def encoding_of(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # Without a mark, UTF-16 shows in the zero byte of each Latin letter. A stray one in UTF-8 must not pass for that.
+    even, odd = data[0:4096:2].count(0), data[1:4096:2].count(0)
+    if abs(odd - even) * 8 > min(len(data), 4096) + 8:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return "utf-8-sig"

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from .formats import NoXmlParser, Unreadable
 from .writing import Steps
+from .zips import ENCRYPTED, STREAMED, directory_size
 
 MOST_PARTS = 5000
 MOST_EXPANDED = 400 * 1024 * 1024
@@ -66,12 +67,10 @@ def _local(name: str) -> str:
 
 class Package:
     def __init__(self, data: bytes) -> None:
-        end = data.rfind(b"PK\x05\x06", -66_000)
-        entries, size = (int.from_bytes(data[end + a : end + b], "little") for a, b in ((10, 12), (12, 16)))
-        # The whole directory is read in one go, so its size is judged first.
-        if end >= 0 and (entries > MOST_PARTS or size > MOST_PARTS * 128):
+        entries, size = directory_size(file := io.BytesIO(data)) or (0, 0)
+        if entries > MOST_PARTS or size > MOST_PARTS * 128:
             raise Unreadable(f"A document can have at most {MOST_PARTS:,} parts.")
-        self._zip = zipfile.ZipFile(io.BytesIO(data))
+        self._zip = zipfile.ZipFile(file)
         self._parts = {part.filename.replace("\\", "/").lower(): part for part in self._zip.infolist()}
         parts = self._parts.values()
         if sum(part.file_size for part in parts) > MOST_EXPANDED or any(
@@ -86,8 +85,7 @@ class Package:
 
     def open(self, name: str) -> "io.BufferedIOBase":
         part = self._parts[name.lower()]
-        # The other methods expand all that they are given at once.
-        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or part.flag_bits & 1:
+        if part.compress_type not in STREAMED or part.flag_bits & ENCRYPTED:
             raise Unreadable(
                 "The file has a password, or is packed in an unusual way. Save it again, with no password."
             )

@@ -1,9 +1,8 @@
 """Text and code, in UTF-8 or UTF-16."""
 
-import codecs
 import io
 
-from .formats import Unreadable
+from .formats import Unreadable, encoding_of
 from .writing import Steps, Text
 
 PIECE = 32_768
@@ -11,15 +10,7 @@ UNKNOWN = "The file has binary data (NUL bytes), and is no document, MIDI, image
 
 
 def read(data: bytes, out: Text) -> Steps:
-    # Without a mark, UTF-16 shows in the zero byte of each Latin letter. A stray one in UTF-8 must not pass for that.
-    even, odd = data[0:4096:2].count(0), data[1:4096:2].count(0)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif abs(odd - even) * 8 > min(len(data), 4096) + 8:
-        encoding = "utf-16-le" if odd > even else "utf-16-be"
-    else:
-        encoding = "utf-8-sig"
-    stream = io.TextIOWrapper(io.BytesIO(data), encoding)
+    stream = io.TextIOWrapper(io.BytesIO(data), encoding_of(data))
     try:
         while piece := stream.read(PIECE):
             if "\0" in piece:

@@ -1,6 +1,7 @@
 """What an audio file's header says."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import BinaryIO
 
 from .._vendor.tinytag import TinyTag, TinyTagException
@@ -26,3 +27,8 @@ def measure(file: BinaryIO, suffix: str) -> Sound:
         # A recording that was streamed or cut short claims more than it has.
         seconds = min(seconds, tag.filesize * 8 / 1000 / tag.bitrate)
     return Sound(round(seconds, 4), tag.samplerate, tag.channels)
+
+
+def measure_file(path: Path, suffix: str) -> Sound:
+    with path.open("rb") as file:
+        return measure(file, suffix)

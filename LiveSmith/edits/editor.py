@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from typing import Any
 
-from ..host.tasks import Cancelled, next_tick, until
+from ..host.tasks import Cancelled, Lock, until
 from ..liveset.library import library_of
 from ..liveset.nodes import SetError
 from ..workshop import Workshop
@@ -27,7 +27,7 @@ class Editor:
         self.facilities = facilities
         self._song: Any = None
         self._running: Execution | None = None
-        self._busy = False
+        self._turn = Lock()
         self._applied: list[Execution] = []
 
     @property
@@ -57,7 +57,7 @@ class Editor:
         self, plan: Plan, permissions: Callable[[], Permissions], skip: Collection[int] | None = None
     ) -> None:
         """`skip` is None if the plan has not waited for approval, so that the Set has had no time to drift."""
-        waited = skip is not None or self._busy
+        waited = skip is not None or self._turn.held
         async with self.alone():
             try:
                 if waited:
@@ -141,13 +141,11 @@ class Editor:
     @contextlib.asynccontextmanager
     async def alone(self) -> AsyncIterator[None]:
         """No other plan is planned, run or reverted meanwhile."""
-        while self._busy:
-            await next_tick()
-        self._busy = True
-        try:
-            yield
-        finally:
-            self._busy, self._running = False, None
+        async with self._turn:
+            try:
+                yield
+            finally:
+                self._running = None
 
 
 def _same_effect(seen: Step, now: Step) -> bool:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import filecmp
 import os
-import re
 import shutil
 from collections.abc import Container
 from itertools import count
 from pathlib import Path
 
 from ..liveset.nodes import SetError
+from ..store.names import file_stem, stem_of
 from .arguments import Json
 from .change import Change, Journal
 from .clips.timing import Timing
@@ -23,10 +23,6 @@ NO_PROJECT = (
     "The Set is unsaved or its folder is read-only, so the copy goes to Live Smith's Samples folder and stays there "
     "if this conversation is deleted. Live's Collect All and Save moves it into a Project."
 )
-_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
-_RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
-_LONGEST_NAME = 160
-"""Bytes, which leaves room for a number, the suffix and Live's .asd."""
 
 
 class Import(str):
@@ -43,9 +39,7 @@ def plan_import(source: Path, name: str, set_path: str, data_folder: Path, taken
         raise SetError(f"The file of {name} is missing from Live Smith's data folder.")
     project = _project(set_path)
     folder = project / "Samples" / "Imported" if project else data_folder / LASTING
-    stem = _UNSAFE.sub("_", name.rpartition(".")[0] or name).encode("utf-8", "ignore")[:_LONGEST_NAME]
-    safe = stem.decode("utf-8", "ignore").strip(". ") or "Audio"
-    safe = f"_{safe}" if _RESERVED.match(safe) else safe
+    safe = file_stem(stem_of(name)) or "Audio"
     paths = (folder / f"{safe}{f' {number}' if number > 1 else ''}{source.suffix}" for number in count(1))
     free = (path for path in paths if str(path).casefold() not in taken)
     planned = Import(next(path for path in free if not os.path.lexists(path) or _same(source, path)))

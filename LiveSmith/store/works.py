@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Container
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from .fields import typed
 from .files import StoredFile
+from .names import file_stem
 
 Json = dict[str, Any]
 Medium = Literal["midi", "audio"]
@@ -14,7 +15,6 @@ Medium = Literal["midi", "audio"]
 REF = re.compile(r"(a[1-9][0-9]{0,5})(?:\.[vs][1-9][0-9]{0,5})?", re.IGNORECASE)
 """A work (a1), one of its versions (a1.v2), or one of its stems (a1.s1)."""
 LONGEST_NAME = 120
-_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ class Version:
 
     @property
     def file_name(self) -> str:
-        return f"{_UNSAFE.sub('_', self.title).lstrip('. ')}.{self.path.rpartition('.')[2]}"
+        title = replace(self, name=file_stem(self.name) or "Untitled", stem=file_stem(self.stem)).title
+        return f"{title}.{self.path.rpartition('.')[2]}"
 
     @property
     def row(self) -> Json:

@@ -315,3 +315,14 @@ def test_the_user_can_add_an_unsent_file_to_live_during_a_reply(chat, model, tmp
     assert (chat.card["title"], chat.card["state"]) == ("Add Take to Live", "pending")
     chat.request("stop")
     chat.settle()
+
+
+def test_edit_and_resend_keeps_all_of_a_file_that_has_a_skill_block_in_it(chat, model, tmp_path):
+    model.script(Reply(error="key"), "Read.")
+    (tmp_path / "notes.txt").write_text("<skill>\nMy own notes\n</skill>\nMore")
+    chat.attach(tmp_path / "notes.txt")
+    chat.request("send", text="Raed it")
+    chat.settle()
+    chat.request("send", text="Read it", replaces=chat.items[-1]["id"])
+    chat.settle()
+    assert "My own notes" in sent(model) and "Raed" not in sent(model)

@@ -23,6 +23,8 @@ EXPECTED = Skill("dub-techno", ABOUT, BODY)
         (codecs.BOM_UTF8, "utf-8"),
         (codecs.BOM_UTF16_LE, "utf-16-le"),
         (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (b"", "utf-16-le"),
+        (b"", "utf-16-be"),
     ],
 )
 def test_every_encoding_and_line_end_gives_the_same_skill(mark, encoding, line_end):

@@ -1,6 +1,7 @@
 import codecs
 import io
 import random
+import struct
 import zipfile
 
 import pytest
@@ -177,6 +178,21 @@ def test_a_refusal_names_its_cause(case):
     make, cause = REFUSED[case]
     with pytest.raises(Unreadable, match=cause):
         read(make())
+
+
+def zip64(data, filler):
+    """The true sizes move to a Zip64 record, and the plain one is filled in as some writers do."""
+    end = len(data) - 22
+    entries, size, start = struct.unpack("<HLL", data[end + 10 : end + 20])
+    wide = struct.pack("<4sQHHLLQQQQ", b"PK\x06\x06", 44, 45, 45, 0, 0, entries, entries, size, start)
+    locator = struct.pack("<4sLQL", b"PK\x06\x07", 0, end, 1)
+    return data[:end] + wide + locator + data[end : end + 8] + filler * 12 + data[end + 20 :]
+
+
+def test_a_zip64_document_is_judged_by_its_true_size():
+    assert read(zip64(docx(run("Verse")), b"\xff")).text == "Verse"
+    with pytest.raises(Unreadable, match="5,000 parts"):
+        read(zip64(REFUSED["many parts"][0](), b"\0"))
 
 
 def test_length_and_time_are_bounded_and_say_so(monkeypatch):

@@ -6,11 +6,12 @@ from pathlib import Path
 from ...documents import pages
 from ...documents.formats import CONVERTIBLE, HEAD, Kind, Unreadable, identify
 from ...edits.midi_files import stored_midi
-from ...host.crunch import crunch
 from ...music.notes import MusicError
 from ...store.files import StoredFile
+from ...store.names import one_line
 from ...workshop import Refusal, Workshop
 from ..conversation import Conversation
+from ..sound_header import header_of
 from .attachment import LONGEST_SOUND, Attachment, check_size
 from .extracting import extracted
 
@@ -61,20 +62,12 @@ async def _study(conversation: Conversation, source: StoredFile | Path, name: st
 
 
 def _tidied(name: str) -> str:
-    """One line, with nothing in it that reverses the writing's direction."""
-    name = " ".join("".join(each if each.isprintable() else " " for each in name[:1000]).split()) or "File"
+    name = one_line(name[:1000]) or "File"
     return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 21]}…{name[-20:]}"
 
 
 async def _measured(shop: Workshop, found: Attachment, path: Path, suffix: str) -> Attachment:
-    module = await shop.load("...documents.sound", __package__)
-
-    def measure() -> Attachment:
-        with path.open("rb") as file:
-            return replace(found, **asdict(module.measure(file, suffix)))
-
-    # Finding an Ogg's end or an MP3's first frame is a walk through the file, in Python.
-    found = await crunch(measure)
+    found = replace(found, **asdict(await header_of(shop, path, suffix)))
     if round(found.seconds) > LONGEST_SOUND:
         raise Unreadable(f"Audio can be at most {LONGEST_SOUND // 60} minutes long. Export a part of it.")
     return found

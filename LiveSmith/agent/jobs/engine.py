@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...extensions.audio.troubles import Failed
 from ...extensions.connections import ServiceError
-from ...host.tasks import Cancelled, sleep
+from ...host.tasks import Cancelled, outlast, sleep
 from ...store.disk import StoreError
 from ...workshop import Refusal, Workshop
 from ..desk import Desk
@@ -94,10 +94,7 @@ class Engine:
             stage, message = Stage.PAUSED, "Live Smith had an error of its own, which is in its log."
         self._ending.add(job.id)
         # A task of its own, since a Stop that was already on its way must not cut the ending short.
-        ending = self._shop.scheduler.spawn(self._end(job, stage, message))
-        while not ending.done:
-            with suppress(Cancelled):
-                await ending
+        await outlast(self._shop.scheduler.spawn(self._end(job, stage, message)))
 
     async def _end(self, job: Job, stage: Stage, message: str) -> None:
         if not job.awaited:

@@ -11,6 +11,7 @@ from ...extensions.connections import Connection, ServiceError
 from ...host.tasks import Cancelled
 from ...liveset.names import address, bar, tidy
 from ...net.http import MEGABYTE
+from ...store.names import stem_of
 from ...workshop import Refusal
 from ..artifacts import Artifacts
 from ..materials import is_ref
@@ -89,7 +90,7 @@ class Ordering:
             title, parent = audio.clip.name or address(audio.clip), ""
         elif audio:
             ref, _, name = audio.name.partition(" (")
-            title, parent = name.rpartition(".")[0], ref.partition("@")[0]
+            title, parent = stem_of(name.removesuffix(")")), ref.partition("@")[0]
         else:
             title = order.title or order.prompt or order.lyrics
             parent = order.source or ("" if caller.by_user else artifacts.source)

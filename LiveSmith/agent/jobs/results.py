@@ -8,12 +8,12 @@ from ...extensions.audio.adapter import Adapter, Output, Result
 from ...extensions.audio.transfer import download
 from ...extensions.audio.troubles import Failed, Passing
 from ...extensions.connections import ServiceError
-from ...host.crunch import crunch
 from ...store.disk import StoreError
 from ...store.works import Version
 from ...workshop import Workshop
 from ..artifacts import Artifacts
 from ..desk import Desk
+from ..sound_header import header_of
 from .job import Job
 from .ledger import Ledger
 
@@ -87,10 +87,4 @@ async def _examine(shop: Workshop, path: Path) -> tuple[str, float]:
     kind, suffix = (Kind.AUDIO, "m4a") if head[4:8] == b"ftyp" else identify(head, ".mp3")
     if kind is not Kind.AUDIO:
         raise Unreadable
-    sound = await shop.load("...documents.sound", __package__)
-
-    def measure() -> float:
-        with path.open("rb") as file:
-            return float(sound.measure(file, suffix).seconds)
-
-    return suffix, await crunch(measure)
+    return suffix, (await header_of(shop, path, suffix)).seconds

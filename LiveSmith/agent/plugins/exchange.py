@@ -1,16 +1,17 @@
 """Round a call that declares files: refs become staged copies, and what the tool writes becomes artifacts."""
 
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from ...documents.formats import HEAD, Unreadable, identify
 from ...extensions.mcp.servers import McpError
-from ...host.crunch import crunch, paced
+from ...host.crunch import paced
 from ...models.messages import Json
 from ...music.notes import MusicError, quote
 from ...music.score import check_size
 from ...music.smf import LARGEST_FILE, reading
 from ...store.files import LARGEST_UPLOAD
+from ...store.names import stem_of
 from ...store.works import REF, Version
 from ...workshop import Workshop
 from ..artifacts import Artifacts
@@ -18,6 +19,7 @@ from ..materials import Material, is_ref, material
 from ..outside.calling import Invocation, Proceed, around_call
 from ..outside.results import MOST_BLOCKS
 from ..saving import save_file
+from ..sound_header import header_of
 from .declaration import Declaration, declaration, require_grant
 from .stage import Stage
 
@@ -117,13 +119,7 @@ async def _audio(shop: Workshop, path: Path) -> Output:
     suffix = identify(await shop.files.read_at(path, 0, HEAD), "")[1]
     if suffix not in ("wav", "mp3"):
         raise Unreadable("It is neither WAV nor MP3.")
-    module = await shop.load("...documents.sound", __package__)
-
-    def measure() -> Output:
-        with path.open("rb") as file:
-            return Output(path, f".{suffix}", module.measure(file, suffix).seconds)
-
-    return await crunch(measure)
+    return Output(path, f".{suffix}", (await header_of(shop, path, suffix)).seconds)
 
 
 async def _save(
@@ -133,7 +129,7 @@ async def _save(
     caller, server = invocation.caller, invocation.link.server
     conversation, artifacts = caller.conversation, caller.conversation.part(Artifacts)
     parent = source.ref if source else "" if caller.by_user else artifacts.source
-    name = PurePath(source.name).stem if source else invocation.tool.title
+    name = stem_of(source.name) if source else invocation.tool.title
     if REF.fullmatch(parent):
         name = (await artifacts.get(parent)).name
     details: Json = {"made_by": server.name, "parameters": parameters, "parent": parent, "work": work}

@@ -1,11 +1,11 @@
 """A Skill, and how a SKILL.md file becomes one."""
 
-import codecs
 import re
 import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
+from ...documents.formats import encoding_of
 from ...workshop import Refusal
 from . import front_matter
 
@@ -54,7 +54,7 @@ def _text(data: bytes) -> str:
     if data.startswith(b"PK\x03\x04"):
         raise Refusal("The file is a ZIP. Unpack it and import its SKILL.md, or install it as a Plugin.")
     try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        text = data.decode(encoding_of(data))
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:

@@ -11,6 +11,7 @@ from ...liveset.clips import pad_names
 from ...liveset.names import fold
 from ...liveset.nodes import Kind, Node, SetError
 from ...music.score import EVERYTHING, MOST_NOTES, Score, Span, transformed, write
+from ...store.names import stem_of
 from ...store.works import REF, Version
 from ..artifacts import Artifacts
 from ..materials import is_ref, material
@@ -69,7 +70,7 @@ class SaveArtifact:
         if len(sources) == 1 and is_ref(sources[0]):
             found = await material(conversation, sources[0], "midi")
             parent, is_artifact = found.ref, REF.fullmatch(found.ref)
-            name = (await artifacts.get(parent)).name if is_artifact else found.name.rpartition(".")[0]
+            name = (await artifacts.get(parent)).name if is_artifact else stem_of(found.name)
             if not changes and is_artifact:
                 raise SetError(f"{parent} is saved already. Give notes or a script for its next version.")
             if not changes:

@@ -15,6 +15,7 @@ from ...models.messages import Json, ToolSpec
 from ...workshop import Workshop, at_start
 from ..conversation import Conversation
 from ..deletion import before_delete
+from ..fence import fenced
 from ..jobs.engine import Engine
 from ..jobs.ordering import CollectJob, Ordering, next_step, offer_of
 from ..outgoing import Outgoing, enclosure
@@ -94,8 +95,7 @@ async def _mention_unfinished(conversation: Conversation, outgoing: Outgoing) ->
     jobs = conversation.shop.part(Engine).ledger.of(conversation.id)
     lines = [f'{job.work} "{job.title}": {job.stage}. {step}' for job in jobs if (step := next_step(job))]
     if lines and not outgoing.steering:
-        text = "\n".join(lines).replace("</jobs", "< /jobs")
-        outgoing.before.append(f"<jobs>\n{text}\n</jobs>")
+        outgoing.before.append(fenced("jobs", "\n".join(lines)))
 
 
 def _entries(on: Sequence[Connection]) -> Iterator[Entry]:

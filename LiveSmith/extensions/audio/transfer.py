@@ -3,12 +3,11 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import quote, urljoin, urlsplit
 
 from ...host.tasks import breathe
-from ...net.address import is_loopback, server_of
+from ...net.address import is_loopback, is_public, server_of
 from ...net.call import Call, Fault, Head, NetError
 from ...net.http import MEGABYTE, SEND_SIZE, Response
 from ...store.disk import StoreError
@@ -107,17 +106,8 @@ def safe_link(connection: Connection, link: str, after: str = "") -> str:
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and "@" not in parts.netloc:
             if is_loopback(parts.geturl()) and is_loopback(connection.base_url):
                 return parts.geturl()
-            if _is_public(parts.hostname):
+            if is_public(parts.hostname):
                 return parts._replace(scheme="https", netloc=parts.netloc.removesuffix(":80")).geturl()
     except ValueError:
         pass
     raise ServiceError(f"{connection.name} gave a link that is not a public web address, so it was not followed.")
-
-
-def _is_public(host: str) -> bool:
-    try:
-        return ip_address(host).is_global
-    except ValueError:
-        # A last part that starts with a digit is another spelling of a number, such as 127.1.
-        rest, _, last = host.rstrip(".").rpartition(".")
-        return bool(rest) and last[:1].isalpha() and last not in ("localhost", "local", "internal", "lan")

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ...net.address import is_public
 from .rpc import Json
 from .servers import EXTENSIONS, McpError
 from .tools import Tool
@@ -17,10 +18,10 @@ MOST_SITES = 32
 _KINDS = ("connectDomains", "resourceDomains", "frameDomains", "baseUriDomains")
 # Our server has no TLS and no name, so a source that needs both can never match it.
 _SITE = re.compile(
-    r"(?P<scheme>https://|wss://)?(\*\.)?([a-z0-9][a-z0-9-]*\.)+(?P<top>[a-z][a-z0-9-]+)(:\d{1,5})?(/[\w./@~-]*)?",
+    r"(?P<scheme>https://|wss://)?(\*\.)?(?P<host>([a-z0-9][a-z0-9-]*\.)+[a-z][a-z0-9-]+)(:\d{1,5})?(/[\w./@~-]*)?",
     re.ASCII | re.IGNORECASE,
 )
-_PRIVATE = ("localhost", "localdomain", "local", "internal", "lan", "home", "arpa")
+
 
 EXTENSIONS["io.modelcontextprotocol/ui"] = {"mimeTypes": [MEDIA_TYPE]}
 
@@ -94,7 +95,7 @@ def page_in(read: Json) -> tuple[str, Json]:
 
 def _site(declared: object) -> str:
     found = isinstance(declared, str) and len(declared) <= 200 and _SITE.fullmatch(declared)
-    if not found or found["top"].lower() in _PRIVATE:
+    if not found or not is_public(found["host"]):
         return ""
     return found[0] if found["scheme"] else f"https://{found[0]}"
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
-from ...host.tasks import next_tick
+from ...host.tasks import Lock
 from ...store.accounts import Accounts
 from ...workshop import Workshop
 from .roster import Roster
@@ -23,7 +23,7 @@ class Hub:
         self.roster = Roster(shop.document("mcp-servers.json"))
         self.links: dict[str, Link] = {}
         self._shop = shop
-        self._loaded = self._busy = False
+        self._loaded, self._refreshing = False, Lock()
         shop.secret_sources.append(lambda: [each for server in self.roster.all.values() for each in server.secrets])
         shop.closers.append(self._close)
 
@@ -34,17 +34,14 @@ class Hub:
 
     async def refresh(self) -> None:
         """Ask for the packaged servers again, and close the links whose connections have changed."""
-        while self._busy:
-            await next_tick()
-        self._busy = True
-        try:
-            self.roster.offers = {each.id: each for source in OFFER_SOURCES for each in await source(self._shop)}
-            await self.roster.load()
-            await self._follow()
-            self._loaded = True
-        finally:
-            self._busy = False
-            self._changed()
+        async with self._refreshing:
+            try:
+                self.roster.offers = {each.id: each for source in OFFER_SOURCES for each in await source(self._shop)}
+                await self.roster.load()
+                await self._follow()
+                self._loaded = True
+            finally:
+                self._changed()
 
     def link(self, server_id: str) -> "Link":
         if server_id not in self.links:

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from ...documents.zips import ENCRYPTED, STREAMED, directory_size
 from .contents import LARGEST_TEXT, PluginError, label
 from .manifest import MARKS
 
@@ -22,7 +23,7 @@ LONGEST_CHAIN = 16
 LONGEST_PATH = 400
 DEEPEST_WRAPPING = 4
 PIECE = 1024 * 1024
-_UTF8, _ENCRYPTED = 0x800, 0x1
+_UTF8 = 0x800
 _LITTER = re.compile(r"(^|/)(__MACOSX/|\.git/|\._|(\.DS_Store|Thumbs\.db|desktop\.ini|Icon\r)$)")
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]|[. ](/|$)|(^|/)(con|prn|aux|nul|com\d|lpt\d) *([./]|$)', re.IGNORECASE)
 
@@ -138,16 +139,10 @@ def _undamaged() -> Iterator[None]:
 
 
 def _check_directory(file: BinaryIO) -> None:
-    """zipfile reads the whole directory in one go, so its size is judged first."""
     is_zip = file.read(2) == b"PK"
-    file.seek(max(0, file.seek(0, 2) - 66_000))
-    tail = file.read()
-    if (end := tail.rfind(b"PK\x05\x06")) < 0 and not is_zip:
+    if (found := directory_size(file)) is None and not is_zip:
         raise PluginError("This is not a ZIP file. Compress the Plugin's folder, and choose the ZIP.")
-    # In a Zip64 file the record before it is the one that counts.
-    wide, plain = tail[max(0, end - 76) : max(0, end - 20)], tail[end:] if end >= 0 else b""
-    fields = (wide[32:40], wide[40:48]) if wide.startswith(b"PK\x06\x06") else (plain[10:12], plain[12:16])
-    count, size = (int.from_bytes(each, "little") for each in fields)
+    count, size = found or (0, 0)
     # For each file there may be an entry for a folder, and one of Finder's own.
     _check_count(max(count // 3, size // LONGEST_PATH))
 
@@ -175,9 +170,9 @@ def _entries(infos: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
         name = _name(info)
         if not name or info.filename.endswith(("/", "\\")) or _LITTER.search(name):
             continue
-        if info.flag_bits & _ENCRYPTED:
+        if info.flag_bits & ENCRYPTED:
             raise PluginError("The ZIP has a password. Compress it again without one.")
-        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if info.compress_type not in STREAMED:
             raise PluginError("The ZIP uses a rare kind of compression. Compress it again with Deflate.")
         if sys.platform == "win32" and _NOT_ON_WINDOWS.search(name):
             raise PluginError(f"Windows cannot have a file called {label(name)}, so nothing was installed.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from ...store.names import one_line
 from ..connections import ServiceError
 from ..mcp.rpc import Json
 
@@ -80,9 +81,9 @@ def inside(path: str) -> str:
 
 
 def line(value: Any, longest: int) -> str:
-    """A stranger's words for the window: one line, with nothing in it that reverses the writing's direction."""
+    """A stranger's words for the window."""
     text = str(value)[: 4 * longest] if type(value) in (str, int, float) else ""
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split())[:longest]
+    return one_line(text)[:longest]
 
 
 def label(value: Any) -> str:

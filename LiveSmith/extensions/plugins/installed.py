@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...host.crunch import crunch
-from ...host.tasks import next_tick, sleep
+from ...host.tasks import Lock, sleep
 from ...store.disk import StoreError
 from ...workshop import Workshop
 from ..mcp.hub import Hub
@@ -33,21 +33,16 @@ class Plugins:
         self._folder = shop.disk.folder / "plugins"
         self._known: dict[str, Plugin] = {}
         self._followed: Json | None = None
-        self._reading = self._moving = False
+        self._reading, self._moving = Lock(), False
         shop.secret_sources.append(lambda: [each for plugin in self._known.values() for each in plugin.secrets])
 
     async def all(self) -> dict[str, Plugin]:
         """A new dictionary whenever anything has changed."""
         await self._document.load()
-        while self._reading:
-            await next_tick()
-        if (value := self._document.value) is not self._followed:
-            self._reading = True
-            try:
+        async with self._reading:
+            if (value := self._document.value) is not self._followed:
                 self._known = {name: await self._read(name, stored) for name, stored in _records(value).items()}
                 self._followed = value
-            finally:
-                self._reading = False
         return self._known
 
     async def get(self, name: str) -> Plugin:

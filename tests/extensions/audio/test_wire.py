@@ -34,6 +34,7 @@ def test_links_become_https_and_never_lead_back_to_this_computer():
         == "https://d.example.invalid/a%20b/%C3%A9.wav?x=%41"
     )
     assert safe_link(REMOTE, "../b", "https://d.example.invalid/a/c") == "https://d.example.invalid/b"
-    for link in "https://127.0.0.1/", "https://127.1/", "https://[::1]/", "https://localhost./", "file:///a", "", "/a":
+    local = "127.0.0.1", "127.1", "[::1]", "localhost.", "localhost.localdomain", "nas.home.arpa", "Nas.LAN"
+    for link in *(f"https://{host}/" for host in local), "file:///a", "", "/a":
         with pytest.raises(ServiceError, match="not followed"):
             safe_link(REMOTE, link)
