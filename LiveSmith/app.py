@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import importlib
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from .host.log import Log
+from .host.modules import load
 from .host.paths import data_dir
 from .host.surface import Surface, start_failure
 from .host.tasks import SLICE, Scheduler, Task
@@ -58,8 +58,8 @@ class App:
 
     async def _start(self) -> None:
         try:
-            # Live waits for create_instance, so the bulk of the code is loaded afterwards, and off its thread.
-            module = await self._workers.run(lambda: importlib.import_module(".api.service", __package__), "load")
+            # Live waits for create_instance, so the bulk of the code is loaded afterwards, a little at a time.
+            module = await load(".api.service", __package__)
             self._service = service = module.Service(
                 self._folder, self._scheduler, self._workers, self._ticker, self._log
             )

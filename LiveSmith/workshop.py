@@ -1,12 +1,12 @@
 """What every feature works with, and the one place where features find each other."""
 
-import importlib
 import json
 from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from .host.log import Log
+from .host.modules import load
 from .host.tasks import Scheduler, Task
 from .host.workers import Workers
 from .net.http import Http
@@ -59,10 +59,9 @@ class Workshop:
         return part
 
     async def load(self, module: str, package: str | None) -> Any:
-        """Import off Live's thread."""
+        """Import without holding Live up."""
         if (module, package) not in self._modules:
-            importing = self.workers.run(lambda: importlib.import_module(module, package), "load")
-            self._modules[module, package] = self.scheduler.spawn(importing, f"load {module}")
+            self._modules[module, package] = self.scheduler.spawn(load(module, package), f"load {module}")
         return await self._modules[module, package]
 
     def document(self, name: str, version: int = 1) -> Document:

@@ -1,9 +1,8 @@
 """Sends each request to what answers it."""
 
-import json
-
 from ..agent.toolbox import USER_ERRORS
 from ..edits.change import settled
+from ..host import long_json
 from ..models.messages import Json
 from ..net.server import Request, Response, Stream
 from ..workshop import Workshop
@@ -25,19 +24,19 @@ async def handle(shop: Workshop, request: Request) -> Response | Stream:
     if request.method != "POST" or name == request.path or not (name in COMMANDS or name in RAW_COMMANDS):
         return Response.error(404, "There is no such command.")
     try:
-        begun = COMMANDS[name](shop, _body(request)) if name in COMMANDS else RAW_COMMANDS[name](shop, request)
+        begun = COMMANDS[name](shop, await _body(request)) if name in COMMANDS else RAW_COMMANDS[name](shop, request)
         result = await settled(begun)
     except BadRequest as error:
         return Response.error(400, str(error))
     except USER_ERRORS as error:
         return Response.error(409, str(error))
-    return result if isinstance(result, Response) else Response.json(result or {})
+    return result if isinstance(result, Response) else Response(body=await long_json.dump(result or {}))
 
 
-def _body(request: Request) -> Json:
+async def _body(request: Request) -> Json:
     try:
-        body = json.loads(request.body or b"{}")
-    except (ValueError, RecursionError):
+        body = await long_json.load(request.body or b"{}")
+    except ValueError:
         body = None
     if not isinstance(body, dict):
         raise BadRequest("The body should be a JSON object.")

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -10,7 +11,7 @@ import Live
 
 from ..host.crunch import crunch
 from ..host.tasks import breathe
-from ..liveset.clips import BATCH, digest, extent, notes_digest, notes_of, stored_notes
+from ..liveset.clips import BATCH, digest, extent, notes_digest, notes_of, pack, stored_notes, unpack
 from ..liveset.names import count, title
 from ..liveset.nodes import Node, NotYet, SetError
 from ..music.diff import Diff, diff, differences
@@ -80,22 +81,19 @@ async def change_notes(clip: Node, wanted: Sequence[Note], pads: Mapping[int, st
         size,
     )
     _check_edition(difference)
-    clip.planned["notes"] = after
+    expected, planned = clip.planned["notes"], await pack(after)
+    clip.planned["notes"] = planned
+    differs = bool(difference)
     losing = any(note.id is not None and note.id >= 0 for note in difference.removed)
-
-    def with_lives_ids(held: Sequence[Note]) -> list[Note]:
-        if _mismatch(before, held):
-            raise SetError("Its notes have changed since the plan was made.")
-        real = {old.id: now.id for old, now in zip(_by_spot(before), _by_spot(held), strict=True)}
-        return [note if real.get(note.id) == note.id else replace(note, id=real.get(note.id)) for note in after]
 
     async def run(journal: Journal) -> None:
         held = await stored_notes(clip.live)
-        target = await crunch(lambda: with_lives_ids(held), size)
-        if difference:
+        target = await crunch(partial(_with_lives_ids, await unpack(expected), await unpack(planned), held), size)
+        if differs:
+            kept = await pack(held)
 
             async def restore() -> None:
-                await _make(clip.live, await stored_notes(clip.live), held)
+                await _make(clip.live, await stored_notes(clip.live), await unpack(kept))
 
             journal.undo(restore, lambda: notes_digest(clip.live))
             lost = (lambda: journal.lost(f"removed notes from {name}")) if losing else None
@@ -112,9 +110,16 @@ async def change_notes(clip: Node, wanted: Sequence[Note], pads: Mapping[int, st
         warning=warning,
         overwrites=losing,
         irreversible=losing,
-        witness=(digest(before), digest(after)),
+        witness=(await digest(before), await digest(after)),
         roll=picture,
     )
+
+
+def _with_lives_ids(before: Sequence[Note], after: Sequence[Note], held: Sequence[Note]) -> list[Note]:
+    if _mismatch(before, held):
+        raise SetError("Its notes have changed since the plan was made.")
+    real = {old.id: now.id for old, now in zip(_by_spot(before), _by_spot(held), strict=True)}
+    return [note if real.get(note.id) == note.id else replace(note, id=real.get(note.id)) for note in after]
 
 
 def _numbered(note: Note) -> Note:
@@ -122,7 +127,8 @@ def _numbered(note: Note) -> Note:
 
 
 def _by_spot(notes: Sequence[Note]) -> list[Note]:
-    return sorted(notes, key=attrgetter("pitch", "start"))
+    """A key in Python lets `crunch` pause, and two plain sorts are quicker than one by pairs."""
+    return sorted(sorted(notes, key=lambda note: note.start), key=lambda note: note.pitch)
 
 
 def _mismatch(planned: Sequence[Note], held: Sequence[Note]) -> bool:
@@ -134,12 +140,18 @@ def _mismatch(planned: Sequence[Note], held: Sequence[Note]) -> bool:
 async def _make(
     live: Any, held: Sequence[Note], target: Sequence[Note], on_removal: Callable[[], None] | None = None
 ) -> None:
-    difference = await crunch(lambda: diff(held, target), len(held) + len(target))
+    await _write(live, await crunch(lambda: diff(held, target), len(held) + len(target)), on_removal)
+    now = await stored_notes(live)
+    if await crunch(lambda: _mismatch(target, now), len(now)):
+        raise SetError(f"The clip reads back differently: it has {count(len(now), 'note')}, for {len(target)} written.")
+
+
+async def _write(live: Any, difference: Diff, on_removal: Callable[[], None] | None) -> None:
     if difference.removed:
         live.remove_notes_by_id(tuple(note.id for note in difference.removed))
         if on_removal:
             on_removal()
-    if changed := {new.id: (old, new) for old, new in difference.changed}:
+    if changed := {pair[1].id: pair for pair in difference.changed}:
         # Live takes back only the very vector that it gave out. One call moves notes past each other safely.
         vector = live.get_notes_by_id(tuple(changed))
         for index, note in enumerate(vector, 1):
@@ -157,9 +169,6 @@ async def _make(
             await breathe()
     if specifications:
         live.add_new_notes(tuple(specifications))
-    now = await stored_notes(live)
-    if await crunch(lambda: _mismatch(target, now), len(now)):
-        raise SetError(f"The clip reads back differently: it has {count(len(now), 'note')}, for {len(target)} written.")
 
 
 def _check_edition(difference: Diff) -> None:

@@ -22,7 +22,8 @@ class Roll:
     bar: float
     lanes: dict[int, str]
     omitted: int
-    notes: list[tuple[int, float, float, int, Mark]]
+    notes: list[tuple[int, float, float, int, int]]
+    """The last is a Mark's value: a tuple of plain numbers costs the garbage collector nothing."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def roll(marked: Iterable[tuple[Note, Mark]], extent: tuple[float, float], bar: 
         {pitch: name for pitch, name in pads.items() if pitch in pitches},
         len(notes) - len(shown),
         [
-            (note.pitch, round(note.start, 3), round(note.duration, 3), round(note.velocity), mark)
+            (note.pitch, round(note.start, 3), round(note.duration, 3), round(note.velocity), mark.value)
             for note, mark in shown
         ],
     )

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from time import perf_counter
 
+from ..host import long_json
 from ..host.tasks import until
 from ..models.messages import Json
 from ..net.address import server_of
@@ -44,7 +45,7 @@ class Services:
             with self._http.open(call) as response:
                 head, data = await _receive(response, connection, limits)
                 self.heads[connection] = head
-                answer = await _document(response, data)
+                answer = await _document(data)
         except NetError as error:
             raise ServiceError(error.describe(server_of(connection.base_url))) from None
         if head.status != 200:
@@ -82,9 +83,9 @@ async def _receive(response: Response, connection: Connection, limits: Limits) -
             raise NetError(Fault.OVERSIZED, f"{limits.megabytes} MB")
 
 
-async def _document(response: Response, data: bytes) -> Json | None:
+async def _document(data: bytes) -> Json | None:
     try:
-        document = await response.parse(data)
-    except (ValueError, RecursionError):
+        document = await long_json.load(data)
+    except ValueError:
         return None
     return document if isinstance(document, dict) else None

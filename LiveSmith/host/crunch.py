@@ -4,6 +4,7 @@ The function gets a thread of its own and a trace hook, which parks it at the fi
 thread waits meanwhile, so the two take turns. The hook about doubles the cost, so small inputs go without it.
 """
 
+import _imp
 import sys
 import threading
 from collections.abc import Callable, Generator
@@ -17,11 +18,13 @@ T = TypeVar("T")
 SMALL = 300
 """Notes, or things of about their cost, that can be handled within a slice."""
 STINT = 0.001
+PATIENCE = 0.003
+"""Seconds that Live's thread waits for a stint to end. The function may be waiting for the disk."""
 UNPARK = 0.25
 """Seconds after which a parked function goes on unasked, in case Live's thread needs a lock that it holds."""
 
 
-async def crunch(function: Callable[[], T], size: int = SMALL + 1) -> T:
+async def crunch(function: Callable[[], T], size: int = SMALL + 1, *, must_finish: bool = False) -> T:
     """`function` must not touch Live, nor anything that a task may change."""
     if size <= SMALL:
         return function()
@@ -31,13 +34,14 @@ async def crunch(function: Callable[[], T], size: int = SMALL + 1) -> T:
 
     def park(*_: object) -> None:
         nonlocal deadline
-        if perf_counter() > deadline:
+        # Any import, by any script, would wait for the import lock.
+        if perf_counter() > deadline and not _imp.lock_held():
             parked.set()
-            go.wait(UNPARK)
+            asked = abandoned or go.wait(UNPARK)
             go.clear()
-            if abandoned:
+            if abandoned and not must_finish:
                 raise Cancelled
-            deadline = perf_counter() + STINT
+            deadline = perf_counter() + (STINT if asked else UNPARK)
 
     def run() -> None:
         try:
@@ -52,13 +56,15 @@ async def crunch(function: Callable[[], T], size: int = SMALL + 1) -> T:
 
     threading.Thread(target=run, name="LiveSmith crunch", daemon=True).start()
     try:
-        parked.wait(UNPARK)
+        parked.wait(PATIENCE)
         while not outcome.done:
             await breathe()
-            parked.clear()
-            go.set()
+            deadline = min(deadline, perf_counter() + STINT)
+            if parked.is_set():
+                parked.clear()
+                go.set()
             if not outcome.done:
-                parked.wait(UNPARK)
+                parked.wait(PATIENCE)
     finally:
         abandoned = True
         go.set()

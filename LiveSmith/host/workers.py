@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 import time
 from collections import deque
@@ -11,6 +12,7 @@ from typing import Any, Generic, TypeVar
 from .tasks import Cancelled, Future
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 LOAN = 0.001
 """Seconds of a tick for which workers may have the GIL."""
@@ -23,7 +25,7 @@ BACKLOG = 256
 class Job(Generic[T]):
     """One call on its own thread, which may emit items. Read them with `async for`, inside `with job:`.
 
-    `emit`, `park` and `on_cancel` belong to the worker; everything else belongs to Live's thread.
+    `emit`, `park`, `parking` and `on_cancel` belong to the worker; everything else belongs to Live's thread.
     """
 
     def __init__(self, work: Callable[[Job[T]], None], name: str) -> None:
@@ -51,11 +53,22 @@ class Job(Generic[T]):
 
     def park(self) -> None:
         """Call often while computing: gives the GIL back after a stint, and raises Cancelled when told to stop."""
+        self._rest()
+        if self._cancelled:
+            raise Cancelled
+
+    def parking(self, call: Callable[[], R]) -> R:
+        """For a call that cannot `park` by itself, such as an import. It is not cancelled."""
+        sys.settrace(self._rest)
+        try:
+            return call()
+        finally:
+            sys.settrace(None)
+
+    def _rest(self, *_: object) -> None:
         if time.perf_counter() - self._parked_at > STINT:
             time.sleep(LOAN / 10)
             self._parked_at = time.perf_counter()
-        if self._cancelled:
-            raise Cancelled
 
     def on_cancel(self, interrupt: Callable[[], None]) -> None:
         """Name a quick call that frees this worker from its wait. It runs on Live's thread, perhaps twice."""

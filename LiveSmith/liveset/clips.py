@@ -1,21 +1,28 @@
 """Reads clips: their extent, their notes, and the drum pads that those notes play."""
 
+import marshal
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from itertools import starmap
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from ..host.tasks import breathe
 from ..music.notes import Note
 from ..music.time import format_position
 from .nodes import Kind, Node, NotYet
 
+T = TypeVar("T")
+
 AUDIO_EFFECT = 2
 BATCH = 50
 """Notes handled between two looks at the clock."""
+PACKET = 400
+Packed = list[bytes]
+"""Notes as a plan keeps them. Each Note that lives on would lengthen every full garbage collection in Live."""
 _STORED = attrgetter(*(field.name for field in fields(Note) if field.compare))
+_WHOLE = attrgetter(*(field.name for field in fields(Note)))
 _PACK = struct.Struct(f"{sum(field.compare for field in fields(Note))}d").pack
 
 
@@ -73,21 +80,44 @@ async def stored_notes(live_clip: Any) -> list[Note]:
     return sorted(notes, key=attrgetter("start"))
 
 
-def digest(notes: Iterable[Note]) -> int:
+async def digest(notes: Sequence[Note]) -> int:
     """Stands for the notes in comparisons, which would otherwise take longer than a tick for a large clip."""
-    return hash(b"".join(starmap(_PACK, map(_STORED, notes))))
+    return hash(tuple(await _by_packet(notes, lambda some: hash(b"".join(starmap(_PACK, map(_STORED, some)))))))
 
 
 async def notes_digest(live_clip: Any) -> int:
-    return digest(await stored_notes(live_clip))
+    return await digest(await stored_notes(live_clip))
+
+
+async def pack(notes: Sequence[Note]) -> Packed:
+    return await _by_packet(notes, lambda some: marshal.dumps(list(map(_WHOLE, some))))
+
+
+async def _by_packet(notes: Sequence[Note], convert: Callable[[Sequence[Note]], T]) -> list[T]:
+    converted: list[T] = []
+    for start in range(0, len(notes), PACKET):
+        if converted:
+            await breathe()
+        converted.append(convert(notes[start : start + PACKET]))
+    return converted
+
+
+async def unpack(packed: Packed) -> list[Note]:
+    notes: list[Note] = []
+    for packet in packed:
+        if notes:
+            await breathe()
+        notes += starmap(Note, marshal.loads(packet))
+    return notes
 
 
 async def notes_of(clip: Node) -> list[Note]:
     """The clip's notes as the plan so far would leave them."""
-    if "notes" not in clip.planned:
-        is_future_copy = not clip.exists and "original" in clip.planned
-        clip.planned["notes"] = await stored_notes(clip.planned["original"] if is_future_copy else clip.live)
-    notes: list[Note] = clip.planned["notes"]
+    if "notes" in clip.planned:
+        return await unpack(clip.planned["notes"])
+    is_future_copy = not clip.exists and "original" in clip.planned
+    notes = await stored_notes(clip.planned["original"] if is_future_copy else clip.live)
+    clip.planned["notes"] = await pack(notes)
     return notes
 
 

@@ -10,6 +10,7 @@ from math import ceil
 from typing import TypeVar
 from urllib.parse import quote
 
+from ..host import long_json
 from ..host.crunch import crunch
 from ..host.tasks import sleep
 from ..net.address import is_loopback, server_of
@@ -236,8 +237,8 @@ async def _document(profile: Profile, response: Response) -> Json:
         body = await response.read_up_to(LARGEST_DOCUMENT + 1)
         if len(body) > LARGEST_DOCUMENT:
             raise NetError(Fault.OVERSIZED, f"{LARGEST_DOCUMENT // MEGABYTE} MB")
-        with suppress(ValueError, RecursionError):
-            document = await response.parse(body)
+        with suppress(ValueError):
+            document = await long_json.load(body)
             if isinstance(document, dict) and not document.get("error"):
                 return document
         raise Refusal(body[:LARGEST_ERROR], head)

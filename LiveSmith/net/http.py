@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 from weakref import WeakSet
 
+from ..host import long_json
 from ..host.tasks import breathe, until
 from ..host.workers import Job, Workers
 from .call import Call, Fault, Head, NetError, Piece, Transport
@@ -19,6 +20,7 @@ LARGEST_DOCUMENT = 16 * MEGABYTE
 SEND_SIZE = 256 * 1024
 LINGER = 0.1
 """Seconds to wait for the end of a body that has said all it has to, so that its connection can be used again."""
+_COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 class Response:
@@ -51,20 +53,8 @@ class Response:
         while len(body) < limit and (piece := await self.read()):
             body += piece
             await breathe()
-        return bytes(body[:limit])
-
-    async def parse(self, document: bytes) -> Any:
-        """JSON, read on a worker that parks between objects: a list of models can run to megabytes."""
-
-        def work(job: Job[Any]) -> None:
-            def parked(value: object) -> object:
-                job.park()
-                return value
-
-            job.emit(json.loads(document, object_hook=parked))
-
-        with self._workers.start(work, "json") as job:
-            return await anext(job)
+        del body[limit:]
+        return bytes(body)
 
     async def linger(self) -> None:
         self._idle_limit = LINGER
@@ -121,7 +111,7 @@ class Http:
                 proxy = route.proxy_for(call.url)
             except ValueError as error:
                 raise NetError(Fault.PROXY_SETTING, str(error)) from None
-            use(self._chosen(), proxy, job)
+            use(job.parking(self._chosen), proxy, job)
 
         response = Response(self._workers, work, call.idle_limit)
         self._jobs.add(response.job)
@@ -145,29 +135,4 @@ class Http:
 
 
 async def json_body(document: Mapping[str, Any]) -> list[bytes]:
-    """JSON in pieces. A value that is an iterator becomes an array, made an item at a time between breaths."""
-    pieces: list[bytes] = []
-    pending = bytearray()
-    for text in _fragments(document):
-        # Half a surrogate pair, which a cut emoji leaves, is refused by providers even when escaped.
-        pending += text.encode("utf-8", "replace")
-        while len(pending) > SEND_SIZE:
-            pieces.append(bytes(pending[:SEND_SIZE]))
-            del pending[:SEND_SIZE]
-        await breathe()
-    return [*pieces, bytes(pending)]
-
-
-def _fragments(document: Mapping[str, Any]) -> Iterator[str]:
-    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-    yield "{"
-    for position, (name, value) in enumerate(document.items()):
-        yield f"{',' if position else ''}{encode(name)}:"
-        if isinstance(value, Iterator):
-            yield "["
-            for index, item in enumerate(value):
-                yield f"{',' if index else ''}{encode(item)}"
-            yield "]"
-        else:
-            yield encode(value)
-    yield "}"
+    return await long_json.dump_pieces(dict(document), _COMPACT, size=SEND_SIZE)

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import parse_qsl, quote_plus, urlencode, urlsplit
 
+from ..host import long_json
 from ..host.browser import open_page
 from ..host.tasks import Scheduler, next_tick
 from ..host.workers import Workers
@@ -190,8 +191,8 @@ async def _exchange(http: Http, url: str, headers: Mapping[str, str], body: list
             head = await response.head()
             data = await response.read_up_to(MEGABYTE)
             try:
-                answer = await response.parse(data)
-            except (ValueError, RecursionError):
+                answer = await long_json.load(data)
+            except ValueError:
                 answer = None
     except NetError as error:
         raise OAuthError(error.describe(server_of(url))) from None

@@ -19,7 +19,7 @@ class EventStream:
         self._largest = largest
         self._id = ""
         self._line = bytearray()
-        self._data: list[bytes] = []
+        self._data: list[str] = []
         self._size = 0
         self._after_return = False
 
@@ -33,11 +33,14 @@ class EventStream:
             if self._size + len(self._line) > self._largest:
                 raise NetError(Fault.OVERSIZED, f"{self._largest >> 20} MB in one event")
             if part.endswith((b"\n", b"\r")):
-                line = bytes(self._line).rstrip(b"\r\n").removeprefix(BOM_UTF8)
-                self._line.clear()
+                # It is trimmed in place, since a line can run to megabytes.
+                line, self._line = self._line, bytearray()
+                del line[-2 if line.endswith(b"\r\n") else -1 :]
+                del line[: len(BOM_UTF8) * line.startswith(BOM_UTF8)]
                 if line.startswith(b"data:"):
-                    self._data.append(line[5:].removeprefix(b" "))
                     self._size += len(line)
+                    del line[: 5 + line.startswith(b" ", 5)]
+                    self._data.append(line.decode("utf-8", "replace"))
                 elif line.startswith(b"id:"):
                     self._id = line[3:].strip().decode("utf-8", "replace")
                 elif line.startswith(b"retry:") and line[6:].strip().isdigit() and len(line) < 16:
@@ -55,5 +58,5 @@ class EventStream:
     def flush(self) -> list[str]:
         """The event whose lines are complete. Some servers leave out the blank line after their last."""
         self.last_id = self._id or self.last_id
-        data, self._data, self._size = b"\n".join(self._data), [], 0
-        return [data.decode("utf-8", "replace")] if data.strip() else []
+        data, self._data, self._size = "\n".join(self._data), [], 0
+        return [data] if data and not data.isspace() else []

@@ -1,10 +1,10 @@
 """A small JSON file with a format number, which a second Live may change too."""
 
-import json
 import time
 from collections.abc import Callable
 from typing import Any
 
+from ..host import long_json
 from ..host.tasks import next_tick
 from .disk import Disk, StoreError, check_format
 
@@ -37,30 +37,29 @@ class Document:
             await next_tick()
         self._busy = True
         try:
-            self.value, trouble = await self._disk.workers.run(self._read, "disk")
+            self.value = await self._read()
             self._loaded = True
-            if trouble:
-                self._report(trouble)
             if (edited := edit(self.value)) != self.value:
-                await self._disk.write(self._name, [json.dumps({"format": self._version, **edited})])
+                pieces = await long_json.dump_pieces({"format": self._version, **edited})
+                await self._disk.write(self._name, [piece.decode() for piece in pieces])
                 self.value = edited
             return self.value
         finally:
             self._busy = False
 
-    def _read(self) -> tuple[Json, str]:
-        path = self._disk.folder / self._name
+    async def _read(self) -> Json:
+        path, run = self._disk.folder / self._name, self._disk.workers.run
         try:
             try:
-                stored = json.loads(path.read_bytes())
+                stored: Json = await long_json.load(await run(path.read_bytes, "disk"))
                 check_format(stored.pop("format", None), self._version, path.name)
-                if not self._is_whole(stored):
-                    raise ValueError("a value is not valid")
             except (ValueError, TypeError, AttributeError):
-                kept = path.rename(path.with_name(f"{path.stem}.damaged-{int(time.time())}{path.suffix}"))
-                return {}, f"{path.name} is damaged. It is kept as {kept}."
+                kept = path.with_name(f"{path.stem}.damaged-{int(time.time())}{path.suffix}")
+                await run(lambda: path.rename(kept), "disk")
+                self._report(f"{path.name} is damaged. It is kept as {kept}.")
+                return {}
         except FileNotFoundError:
-            return {}, ""
+            return {}
         except OSError as error:
             raise StoreError(f"Could not read {path.name}: {error.strerror}.") from error
-        return stored, ""
+        return stored

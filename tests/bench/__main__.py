@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 SEEDED = ("ticks", "features", "latency", "footprint")
-BY_HOST = ("peers", "browser", "attachments", "midi")
-PLAIN = ("conversations", "artifacts", "guidance", "models", "server", "mcp", "mcp_client", "helper")
+BY_HOST = ("peers", "browser", "attachments", "midi", "services")
+PLAIN = ("conversations", "artifacts", "guidance", "models", "server", "mcp", "mcp_client", "apps", "plugins", "helper")
 ANALYSIS = ("notation", "harmony", "loudness", "melody")
 ALL = (*SEEDED, *BY_HOST, *PLAIN, *ANALYSIS)
 

@@ -1,5 +1,6 @@
 """Making, copying, moving and shaping single clips."""
 
+import gc
 from pathlib import Path
 
 import pytest
@@ -415,3 +416,14 @@ def test_a_whole_track_comes_or_goes_with_a_timeline_of_its_clips(studio, verb, 
     studio.apply(step(verb, "Bass"))
     (row,) = studio.changes[0]["timeline"]["rows"]
     assert [span[:3] for span in row["spans"]] == expected
+
+
+def test_plans_that_can_be_reverted_hold_no_notes_for_the_garbage_collector(empty):
+    def living():
+        gc.collect()
+        return sum(type(each).__module__ == "LiveSmith.music.notes" for each in gc.get_objects())
+
+    before = living()
+    empty.call("add_clip", at="track 1/slot 1", notes="1-32| /16 C3*16")
+    empty.call("edit_notes", at="track 1/slot 1", script="transpose +2")
+    assert living() - before < 20

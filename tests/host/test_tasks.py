@@ -164,3 +164,19 @@ def test_a_task_may_cancel_itself_as_it_ends():
     task = loop.scheduler.spawn(work())
     loop.tick()
     assert (task.result(), loop.errors) == ("done", [])
+
+
+def test_a_function_that_must_finish_outlives_its_task():
+    loop, stop, ended = Loop(), threading.Event(), threading.Event()
+
+    def importing():
+        while not stop.is_set():
+            pass
+        ended.set()
+
+    task = loop.scheduler.spawn(crunch(importing, must_finish=True))
+    loop.tick()
+    task.cancel()
+    loop.until(lambda: task.done)
+    stop.set()
+    assert ended.wait(10)

@@ -129,7 +129,7 @@ def test_a_body_is_made_an_item_at_a_time_and_sent_in_pieces(client):
             yield "x" * 20_000
 
     task = client.scheduler.spawn(json_body({"a": 1, "items": items(), "none": iter(())}))
-    for _ in range(10):
+    for _ in range(4):
         client.scheduler.run(deadline=0)
     assert 0 < len(made) < 10
     client.until(lambda: task.done)

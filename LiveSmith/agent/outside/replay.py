@@ -1,13 +1,11 @@
 """What an MCP App is given of its server's answers, and the copy of a call that lets it be opened later."""
 
-import io
 import json
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...extensions.mcp.apps import resource_of
 from ...extensions.mcp.servers import McpError
-from ...host.tasks import breathe
+from ...host import long_json
 from ...models.messages import Json
 from ...store.disk import StoreError
 from .calling import Invocation, Proceed, around_call
@@ -16,45 +14,14 @@ if TYPE_CHECKING:
     from ...extensions.mcp.link import Link
 
 _ENCODER = json.JSONEncoder(allow_nan=False)
-_SLICE = 64 * 1024
-_STINT = 1024
-"""Bytes written between pauses."""
 
 
 async def for_app(link: "Link", message: Json) -> bytes:
     """As JSON, without the connection's credentials."""
-
-    text, pause = io.BytesIO(), _STINT
     try:
-        for piece in _pieces(message, link.scrub):
-            text.write(piece.encode())
-            if text.tell() > pause:
-                pause = text.tell() + _STINT
-                await breathe()
+        return await long_json.dump(message, _ENCODER, link.scrub)
     except (RecursionError, ValueError):
         raise McpError(f"{link.server.name} gave an answer that is not plain JSON.") from None
-    return text.getvalue()
-
-
-def _pieces(value: Any, scrub: Callable[[str], str]) -> Iterator[str]:
-    """json's own encoder cannot pause inside a long string, such as a rendered sound."""
-    if isinstance(value, str):
-        value = scrub(value)
-        yield '"'
-        for start in range(0, len(value), _SLICE):
-            yield _ENCODER.encode(value[start : start + _SLICE])[1:-1]
-        yield '"'
-    elif isinstance(value, dict | list) and value:
-        is_object = isinstance(value, dict)
-        for index, each in enumerate(value):
-            yield "," if index else "{" if is_object else "["
-            yield from _pieces(each, scrub)
-            if is_object:
-                yield ":"
-                yield from _pieces(value[each], scrub)
-        yield "}" if is_object else "]"
-    else:
-        yield _ENCODER.encode(value)
 
 
 @around_call

@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 
-from ...host.crunch import crunch
+from ...host import long_json
 from ...host.workers import Job
 from ...models.messages import Json, Media
 from ...store.disk import StoreError
@@ -51,7 +51,7 @@ async def answer_of(invocation: Invocation, result: Json) -> Answer:
                     lines.append("[A file is left out: it is damaged, or there are too many.]")
     has_text = any(isinstance(block, dict) and block.get("type") == "text" for block in blocks)
     if not has_text and (structured := result.get("structuredContent")) is not None:
-        lines.append(await crunch(lambda: "".join(json.JSONEncoder(ensure_ascii=False).iterencode(structured))))
+        lines.append((await long_json.dump(structured, json.JSONEncoder(ensure_ascii=False))).decode())
     text, shown = await _fitted(invocation, "\n".join(lines).strip(), files)
     is_error = result.get("isError") is True
     outside = {"files": [vars(file) for file in shown], "by_user": invocation.caller.by_user}

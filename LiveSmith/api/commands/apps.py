@@ -4,8 +4,7 @@ from ...agent.outside.calling import shaped
 from ...agent.outside.views import Views
 from ...extensions.mcp.apps import resource_of
 from ...extensions.mcp.hub import Hub
-from ...extensions.mcp.rpc import Call, RpcError, decode
-from ...host.crunch import crunch
+from ...extensions.mcp.rpc import Call, RpcError, decode_long
 from ...models.messages import Json
 from ...net.server import Request, Response
 from ...workshop import Workshop
@@ -72,7 +71,7 @@ async def send(shop: Workshop, request: Request) -> None:
     if len(request.body) > LARGEST_MESSAGE:
         raise BadRequest(f"An interface's message can have at most {LARGEST_MESSAGE >> 20} MB.")
     try:
-        message = await crunch(lambda: decode(request.body), len(request.body) // 200)
+        message = await decode_long(request.body)
     except RpcError as error:
         raise BadRequest(str(error)) from None
     if isinstance(message, Call):

@@ -11,8 +11,7 @@ from ...agent.conversation import new_id
 from ...agent.desk import Desk
 from ...agent.toolbox import Answer, Caller
 from ...extensions.mcp import headers, revisions
-from ...extensions.mcp.rpc import Call, Code, Id, Json, Reply, RpcError, as_id, decode, encode
-from ...host.crunch import crunch
+from ...extensions.mcp.rpc import Call, Code, Id, Json, Reply, RpcError, as_id, decode_long, encode
 from ...host.tasks import Future, Scheduler, next_tick
 from ...net.server import Request, Response, Stream
 from ...store.disk import StoreError
@@ -92,7 +91,7 @@ class Endpoint:
     async def _receive(self, visit: Visit) -> Response | Stream:
         request, call = visit.request, None
         try:
-            call = await crunch(lambda: decode(request.body), len(request.body) // 200)
+            call = await decode_long(request.body)
             if isinstance(call, Reply) or call.id is None:
                 return self._hear(visit, call)
             if modern := revisions.is_modern(call, request.headers.get(headers.PROTOCOL)):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
+from ...host import long_json
 from ...models.messages import Json
 from ...net.address import server_of
 from ...net.call import Call, Fault, Head, NetError
@@ -151,8 +152,8 @@ class Adapter:
 
 async def _document(response: Response) -> Any:
     try:
-        return await response.parse(await response.read_up_to(LARGEST_ANSWER) or b"{}")
-    except (ValueError, RecursionError):
+        return await long_json.load(await response.read_up_to(LARGEST_ANSWER) or b"{}")
+    except ValueError:
         return None
 
 

@@ -7,11 +7,10 @@ from itertools import count
 from time import monotonic
 
 from ... import __version__
-from ...host.crunch import crunch
 from ...host.tasks import Future, Scheduler, Task, breathe, next_tick, sleep, until
 from . import headers, revisions
 from .revisions import LEGACY, MODERN
-from .rpc import Call, Code, Id, Json, Reply, RpcError, as_id, decode
+from .rpc import Call, Code, Id, Json, Reply, RpcError, as_id, decode_long
 from .servers import EXTENSIONS, FAILURES, PATIENCE, McpError, Server, detached
 from .streamable import Rejected
 from .transport import Transport
@@ -113,7 +112,7 @@ class Client:
     async def hear(self, data: bytes | str) -> None:
         message = None
         with suppress(RpcError):  # Some servers print a greeting.
-            message = await crunch(lambda: decode(data), len(data) // 200)
+            message = await decode_long(data)
         if isinstance(message, Reply) and message.id is not None and message.id in self._pending:
             answer, outcome = self._pending[message.id].answer, message.outcome
             answer.fail(outcome) if isinstance(outcome, RpcError) else answer.resolve(outcome)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any
 
+from ...host import long_json
 from ...host.tasks import Task, breathe, next_tick, sleep
 from ...net.oauth import OAuthError
 from ...workshop import Workshop
@@ -109,7 +110,7 @@ class Link:
     async def call(self, tool: Tool, arguments: Json, watch: Watch | None = None, meta: Json | None = None) -> Json:
         """The whole result, as the server gave it."""
         params = {"name": tool.name, "arguments": arguments} | ({"_meta": meta} if meta else {})
-        if len(json.dumps(params)) > LARGEST_MESSAGE // 4:
+        if sum(map(len, await long_json.dump_pieces(params))) > LARGEST_MESSAGE // 4:
             raise McpError(f"A tool's arguments can have at most {LARGEST_MESSAGE >> 22} MB.")
         mirrored = headers.parameters(tool.listed["inputSchema"], arguments) if self.server.target.url else {}
         return await self.request("tools/call", params, watch, mirrored)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
+from ...host import long_json
+
 Json = dict[str, Any]
 Id = str | int
 
@@ -17,6 +19,9 @@ class Code(IntEnum):
     INTERNAL = -32603
     HEADER_MISMATCH = -32020
     UNSUPPORTED_VERSION = -32022
+
+
+_NOT_JSON = Code.NOT_JSON, "That is not JSON."
 
 
 class RpcError(Exception):
@@ -52,9 +57,20 @@ def as_id(value: object) -> Id | None:
 
 def decode(data: bytes | str) -> Call | Reply:
     try:
-        message = json.loads(data, object_hook=lambda each: each)  # A call into Python lets a long decoding pause.
+        return _message(json.loads(data))
     except (ValueError, RecursionError):
-        raise RpcError(Code.NOT_JSON, "That is not JSON.") from None
+        raise RpcError(*_NOT_JSON) from None
+
+
+async def decode_long(data: bytes | str) -> Call | Reply:
+    """For Live's thread, where a message may be of any size."""
+    try:
+        return _message(await long_json.load(data))
+    except ValueError:
+        raise RpcError(*_NOT_JSON) from None
+
+
+def _message(message: object) -> Call | Reply:
     if isinstance(message, dict) and message.get("jsonrpc") == "2.0":
         number = as_id(message.get("id"))
         match {"params": {}} | {key: value for key, value in message.items() if value is not None}:
@@ -69,6 +85,14 @@ def decode(data: bytes | str) -> Call | Reply:
 
 def encode(message: Call | Reply) -> bytes:
     """One line of ASCII, so it can be a line of stdio or an event's data as it is."""
+    return json.dumps(_json(message)).encode("ascii")
+
+
+async def encode_long(message: Call | Reply) -> bytes:
+    return await long_json.dump(_json(message))
+
+
+def _json(message: Call | Reply) -> Json:
     body: Json
     if isinstance(message, Call):
         body = {"method": message.method, "params": message.params} | ({} if message.id is None else {"id": message.id})
@@ -77,4 +101,4 @@ def encode(message: Call | Reply) -> bytes:
         body = {"id": message.id, "error": {"code": error.code, "message": str(error), **data}}
     else:
         body = {"id": message.id, "result": message.outcome}
-    return json.dumps({"jsonrpc": "2.0", **body}).encode("ascii")
+    return {"jsonrpc": "2.0", **body}

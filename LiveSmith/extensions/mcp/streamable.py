@@ -15,7 +15,7 @@ from ...net.sse import EventStream
 from ...workshop import Workshop
 from .authorization import Authorization
 from .headers import EVENT_STREAM, PROTOCOL, SESSION
-from .rpc import Call, Reply, RpcError, decode, encode
+from .rpc import Call, Reply, RpcError, decode, encode_long
 from .servers import McpError, Server
 from .transport import LARGEST_MESSAGE, Ear
 
@@ -82,7 +82,7 @@ class Streamable:
         events = EventStream(LARGEST_MESSAGE)
         asked = {"Content-Type": "application/json", "Accept": f"application/json, {EVENT_STREAM}", **headers}
         try:
-            await self._exchange(message, asked, [encode(message)], events)
+            await self._exchange(message, asked, [await encode_long(message)], events)
         except NetError as error:
             if error.fault is not Fault.CUT or not (self.version and events.last_id):
                 raise

@@ -7,7 +7,7 @@ from typing import Protocol
 from ...host.tasks import Task
 from ...workshop import Workshop
 from ..helper.link import Child, Helper, HelperError
-from .rpc import Call, Reply, encode
+from .rpc import Call, Reply, encode_long
 from .servers import McpError, Server
 
 LARGEST_MESSAGE = 16 * 1024 * 1024
@@ -59,7 +59,7 @@ class Stdio:
     async def send(self, message: Call | Reply, headers: Mapping[str, str]) -> None:
         assert self._child
         with suppress(HelperError):  # The reader reports why it has ended.
-            self._child.send(encode(message))
+            self._child.send(await encode_long(message))
 
     def close(self) -> None:
         if self._child and self._reading:
