@@ -38,6 +38,7 @@ class Feed:
         return any(not stream.closed for stream in self._streams)
 
     def subscribe(self) -> Stream:
+        self._shop.scheduler.spawn(self._shop.load("..agent.markdown", __package__), "prepare for a reply")
         stream = Stream()
         stream.send(_event(self.state()))
         self._streams.append(stream)

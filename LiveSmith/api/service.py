@@ -77,7 +77,6 @@ class Service:
             shop.notice(str(error))
         if settings.mcp:
             await shop.part(McpDoor).server()
-        await shop.load("..agent.markdown", __package__)
         if settings.open_at_start and not (settings.profiles and await until(lambda: self.feed.watched, RECONNECTING)):
             await shop.part(Opener).offer()
 

@@ -1,9 +1,12 @@
 """How the notes of two MIDI files differ. Tempo, meter and controllers are not compared."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
+from math import inf
+from operator import attrgetter, itemgetter
 from typing import NamedTuple, TypeVar
 
 from .notes import TICKS, MusicError
@@ -111,32 +114,36 @@ def _struck(part: Part | None) -> list[Struck]:
     scale = TICKS / part.resolution
     columns = zip(part.starts, part.ends, part.pitches, part.velocities, strict=True)
     return sorted(
-        Struck(round(start * scale), pitch, round((end - start) * scale), velocity)
+        tuple.__new__(Struck, (round(start * scale), pitch, round((end - start) * scale), velocity))
         for start, end, pitch, velocity in columns
     )
 
 
 def _compare_parts(before: Part | None, after: Part | None) -> PartComparison:
     olds, news = _struck(before), _struck(after)
-    if len(olds) == len(news):
-        pairs = list(zip(olds, news, strict=True))
-        moves = set((new.pitch - old.pitch, new.start - old.start) for old, new in pairs)  # noqa: C401  # Can pause.
-        if len(moves) == 1 and moves != {(0, 0)}:
-            semitones, ticks = moves.pop()
-            return PartComparison(before, after, [], pairs, [], [], semitones, ticks / TICKS)
-    kept = list((Counter(note for note in olds) & Counter(note for note in news)).elements())
-    olds, news = _without(olds, kept), _without(news, kept)
+    if olds and len(olds) == len(news):
+        move = semitones, ticks = news[0].pitch - olds[0].pitch, news[0].start - olds[0].start
+        pairs = zip(olds, news, strict=True)
+        if any(move) and all((new.pitch - old.pitch, new.start - old.start) == move for old, new in pairs):
+            return PartComparison(
+                before, after, [], list(zip(olds, news, strict=True)), [], [], semitones, ticks / TICKS
+            )
+    added = _without(news, olds)
+    kept = _without(news, added)
+    olds, news = _without(olds, kept), added
     changed: list[Pair] = []
     for match in _MATCHES:
-        if found := match(olds, news):
+        if olds and news and (found := match(olds, news)):
             changed += found
-            olds, news = _without(olds, (old for old, _ in found)), _without(news, (new for _, new in found))
+            olds, news = _without(olds, map(itemgetter(0), found)), _without(news, map(itemgetter(1), found))
     return PartComparison(before, after, kept, changed, news, olds)
 
 
-def _without(notes: Iterable[Struck], gone: Iterable[Struck]) -> list[Struck]:
+def _without(notes: list[Struck], gone: Iterable[Struck]) -> list[Struck]:
     """Equal notes go only as often as `gone` has them."""
     left = Counter(gone)
+    if len(set(notes)) == len(notes):
+        return list(filterfalse(left.__contains__, notes))
 
     def stays(note: Struck) -> bool:
         if not left.get(note):
@@ -150,31 +157,33 @@ def _without(notes: Iterable[Struck], gone: Iterable[Struck]) -> list[Struck]:
 def _near(olds: list[Struck], news: list[Struck], key: Callable[[Struck], Hashable], reach: int) -> list[Pair]:
     """Notes with one key, each of which is nearer to the other than to any else."""
 
-    def nearest(notes: list[Struck], others: list[Struck]) -> dict[Struck, Struck]:
-        groups: dict[Hashable, tuple[list[int], list[Struck]]] = defaultdict(lambda: ([], []))
+    def nearest_among(others: list[Struck]) -> Callable[[Struck], Struck | None]:
+        groups = defaultdict(list)
         for other in others:
-            starts, group = groups[key(other)]
-            starts.append(other.start)
-            group.append(other)
-        found = {}
-        for note in notes:
-            starts, group = groups.get(key(note), ([], []))
-            at = bisect_left(starts, note.start)
-            distance = min([abs(start - note.start) for start in starts[max(0, at - 1) : at + 1]], default=reach + 1)
-            first = bisect_left(starts, note.start - distance)
-            if distance <= reach and bisect_right(starts, note.start + distance) == first + 1:
-                found[note] = group[first]
-        return found
+            groups[key(other)].append(other)
+        # Two sentinels at each end give every start its neighbours.
+        padded = {mark: [-inf, -inf, *map(itemgetter(0), group), inf, inf] for mark, group in groups.items()}
 
-    backward = nearest(news, olds)
-    return [(old, new) for old, new in nearest(olds, news).items() if backward.get(new) == old]
+        def nearest(note: Struck) -> Struck | None:
+            if (starts := padded.get(mark := key(note))) is None:
+                return None
+            at = bisect_left(starts, note.start)
+            early, late = note.start - starts[at - 1], starts[at] - note.start
+            best, rival, distance = (at - 1, at - 2, early) if early < late else (at, at + 1, late)
+            is_clear = distance <= reach and early != late and starts[best] != starts[rival]
+            return groups[mark][best - 2] if is_clear else None
+
+        return nearest
+
+    forward, backward = nearest_among(news), nearest_among(olds)
+    return [(old, new) for old in olds if (new := forward(old)) and backward(new) == old]
 
 
 _MATCHES: list[Callable[[list[Struck], list[Struck]], list[Pair]]] = [
-    lambda olds, news: _unique(olds, news, lambda note: note[:2]),
-    lambda olds, news: _near(olds, news, lambda note: note.pitch, NUDGE),
-    lambda olds, news: _unique(olds, news, lambda note: (note.start, note[2:])),
-    lambda olds, news: _unique(olds, news, lambda note: note.start),
-    lambda olds, news: _near(olds, news, lambda note: note[1:], MOVE),
+    lambda olds, news: _unique(olds, news, attrgetter("start", "pitch")),
+    lambda olds, news: _near(olds, news, attrgetter("pitch"), NUDGE),
+    lambda olds, news: _unique(olds, news, attrgetter("start", "length", "velocity")),
+    lambda olds, news: _unique(olds, news, attrgetter("start")),
+    lambda olds, news: _near(olds, news, attrgetter("pitch", "length", "velocity"), MOVE),
 ]
 """From the surest to the least sure. What none of them pairs stays an addition or a removal."""

@@ -161,7 +161,7 @@ def _compared(part: PartComparison) -> str:
 
 
 def _row(pitch: int, start: float, duration: float, velocity: float, mark: Mark) -> str:
-    return f"[{pitch},{round(start, 4)},{round(duration, 4)},{velocity},{mark:d}]"
+    return f"[{pitch},{start:.9g},{duration:.6g},{velocity},{mark:d}]"
 
 
 def _with_list(fields: Json, key: str, encoded: Iterable[str]) -> str:

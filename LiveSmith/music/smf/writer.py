@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..._vendor import mido as _mido
-from ..notes import TICKS, MusicError, Note
+from ..notes import PITCHES, TICKS, MusicError, Note
 from ..time import Meter, beat_length, format_position
 from .contents import BEND, PRESSURE, PROGRAM
 
@@ -65,7 +65,8 @@ def _messages(track: Track, end: int, meter: Meter) -> Iterator[Any]:
         yield mido.Message("program_change", channel=channel, program=track.program)
     for tick, turn, _, number, value in sorted([*_events(track.notes, meter), *_controls(track)]):
         kind, fields = _control(number, value) if turn == _CONTROL else _note(turn, number, value)
-        yield mido.Message(kind, channel=channel, time=tick - now, **fields)
+        # mido's checks cost as much as all the rest, and a note has had its own.
+        yield mido.Message(kind, skip_checks=turn != _CONTROL, channel=channel, time=tick - now, **fields)
         now = tick
     yield mido.MetaMessage("end_of_track", time=max(0, end - now))
 
@@ -78,6 +79,8 @@ def _events(notes: Sequence[Note], meter: Meter) -> Iterator[_Event]:
         if start < 0:
             where = format_position(note.start, meter)
             raise MusicError(f"A MIDI file cannot hold the note at {where}, before bar 1. Put the pickup in bar 1.")
+        if note.pitch not in PITCHES:
+            raise MusicError(f"A MIDI file cannot hold pitch {note.pitch}.")
         end = _checked(max(start + 1, round(note.end * TICKS)))
         yield start, _BEGIN, end, note.pitch, min(127, max(1, round(note.velocity)))
         yield end, _END, start, note.pitch, min(127, max(0, round(note.release_velocity)))
