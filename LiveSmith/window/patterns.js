@@ -36,7 +36,7 @@ export class Patterns {
     const holes = pieces.slice(1).map(() => "");
     for (const [, number, kind] of wording.matchAll(HOLE)) holes[Number(number)] = kind ?? "";
     // A word that touches a hole would not be a word of the text.
-    const whole = pieces.join("_").match(/\b[A-Za-z]+\b/g) ?? [];
+    const whole = pieces.join("0").match(/(?<![A-Za-z\d])[A-Za-z]+(?![A-Za-z\d])/g) ?? [];
     const longest = whole.reduce((best, word) => (word.length > best.length ? word : best), "");
     this.#byWord.set(longest, [...(this.#byWord.get(longest) ?? []), { pieces, holes, wording }]);
   }

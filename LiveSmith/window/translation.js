@@ -7,6 +7,7 @@ import { language } from "./strings.js";
 
 const LONGEST = 2000;
 const MOST_SENTENCES = 6;
+const LONGEST_NAME = 8; // words
 const AFTER_SENTENCE = /(?<=[.?!]["”)]? )(?! )|(?<=\n)/;
 
 /** @param {string} name */
@@ -32,7 +33,9 @@ export function sentence(text) {
   while (parts.length) {
     const [count, wording] = opening(parts, sentences);
     const english = parts.splice(0, count).join("");
-    said += wording === undefined ? english : wording + (english.endsWith("\n") ? "\n" : "");
+    // What follows may be the rest of a name, such as "Diff. Hi Freq", whose full stop was taken for the end.
+    if (wording === undefined) said = said.replace(/(?<=[A-Za-z])。$/, ". ") + english;
+    else said += wording + (english.endsWith("\n") ? "\n" : "");
   }
   return said;
 }
@@ -45,10 +48,10 @@ export function sentence(text) {
  */
 function opening(parts, patterns) {
   const counts = parts.slice(0, MOST_SENTENCES).map((_, index) => index + 1);
-  // A name with a full stop in it is the last resort, since such a hole could swallow a whole other message.
+  // A name with a full stop or a colon in it is the last resort, since such a hole could swallow another message.
   const tries = [
     ...[...new Set([parts.length, ...counts.toReversed()])].map((count) => ({ count, accepts: withinSentence })),
-    ...counts.slice(1, 3).map((count) => ({ count, accepts: afterOpening })),
+    ...counts.slice(0, 3).map((count) => ({ count, accepts: afterOpening })),
   ];
   for (const { count, accepts } of tries) {
     const wording = patterns.say(parts.slice(0, count).join("").trim(), inTurn, accepts);
@@ -59,15 +62,16 @@ function opening(parts, patterns) {
 
 /** @type {(fills: string[], pattern: Pattern) => boolean} */
 const withinSentence = (fills, { pieces, holes }) =>
-  fills.every(
-    (fill, index) =>
-      !AFTER_SENTENCE.test(fill) ||
-      pieces[index].endsWith('"') ||
-      (holes[index] === "sentence" && pieces[index] !== ""),
-  );
+  fills.every((fill, index) => {
+    const [before, isLast] = [pieces[index], index === fills.length - 1];
+    if (before.endsWith('"')) return !fill.includes('"') || (isLast && /^"\.?$/.test(pieces[index + 1]));
+    if (holes[index] === "sentence" && before) return true;
+    return !AFTER_SENTENCE.test(fill) && (Boolean(before || holes[index]) || !fill.includes(": "));
+  });
 
 /** @type {(fills: string[], pattern: Pattern) => boolean} */
-const afterOpening = ([first], { pieces }) => pieces[0] !== "" || !/\S+ \S+ \S+[.?!] /.test(first);
+const afterOpening = ([first], { pieces }) =>
+  pieces[0] !== "" || (first.split(" ").length <= LONGEST_NAME && !/\S+ \S+ \S+[.?!] /.test(first));
 
 /**
  * A step of a plan, the title of an activity, or a status.
@@ -84,19 +88,18 @@ export function heading(text) {
  */
 export function phrase(text) {
   if (!phrases || !text) return text;
-  /** @type {(fills: string[], pattern: Pattern) => boolean} */
-  const opensWithOurs = ([first], { pieces, holes }) =>
-    pieces[0] !== "" || holes[0] !== "phrase" || (!/[,;] /.test(first) && phrase(first) !== first);
-  const whole = phrases.say(text, inTurn, opensWithOurs);
+  const whole = phrases.say(text, inTurn, isOnePhrase);
   if (whole !== undefined) return whole;
-  const parts = text.split(/(?<=[,;] )/);
+  const parts = text.split(", ");
   if (parts.length === 1) return text;
-  const said = parts.map((part) => {
-    const english = part.replace(/[,;] $/, "");
-    return phrase(english) === english ? part : phrase(english) + (english === part ? "" : "，");
-  });
-  return said.join("");
+  const said = parts.map(phrase);
+  return said.map((part, index) => (index ? (part === parts[index] ? ", " : "，") : "") + part).join("");
 }
+
+/** @type {(fills: string[], pattern: Pattern) => boolean} */
+const isOnePhrase = (fills, { pieces, holes }) =>
+  fills.every((fill, index) => holes[index] === "phrase" || !fill.includes(", ")) &&
+  (pieces[0] !== "" || holes[0] !== "phrase" || phrase(fills[0]) !== fills[0]);
 
 /**
  * A label that has no holes. Where the text may as well be a model's or a name, nothing else is safe.

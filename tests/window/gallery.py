@@ -39,15 +39,15 @@ class Stage:
     def __init__(self, page):
         self.page = page
 
-    def _use(self, module, code, argument):
+    def use(self, module, code, argument):
         loaded = f"await import(new URL('{module}.js', document.scripts[0].src))"
         return self.page.evaluate(f"async (given) => {{ const it = {loaded}; return {code}; }}", argument)
 
     def word(self, path):
-        return self._use("strings", "given.split('.').reduce((words, key) => words[key], it.words)", path)
+        return self.use("strings", "given.split('.').reduce((words, key) => words[key], it.words)", path)
 
     def go(self, panel, section=None):
-        self._use("navigation", "it.go(given[0], {section: given[1]})", [panel, section])
+        self.use("navigation", "it.go(given[0], {section: given[1]})", [panel, section])
         self.settle()
 
     def press(self, path):

@@ -67,6 +67,7 @@ def missing(everything=False):
         return (message.shown and not message.file.startswith(FOR_MODELS)) or (everything and " " in message.pattern)
 
     unknown = [message for message in source() if wanted(message) and message.pattern not in known]
+    unknown = [message for message in unknown if re.search("[a-z]", message.pattern)]
     return [
         each for each in unknown if not has_entry(each.pattern) and not all(map(has_entry, sentences_of(each.pattern)))
     ]
