@@ -193,7 +193,7 @@ async def fitted_progression(shop: Workshop, passage: Passage, bars: str, key: K
     part = passage.parts[0]
     in_song = not (passage.whole_clip or part.in_session)
     sounds = await played_by([part.owner], address(part.owner), passage.stretch if in_song else None, bars)
-    tune = await tune_of(shop, sounds, for_chords=True)
+    tune = await tune_of(shop, part.owner.root, sounds, for_chords=True)
     spans, found = await fitting_chords(tune, key)
     lines = [
         f"{passage.heading}: audio, taken for one voice. These chords would fit its melody; they were not heard in it",

@@ -21,13 +21,17 @@ from .sounds import Sound
 
 FINEST = 96
 """Parts of a beat. Finer timing is below what the analysis can tell, and only costs tokens."""
+OVERHANG = 0.25
+"""Beats by which a last note may ring over the bar line without adding a bar."""
 LONGEST = 300
 """Seconds of audio."""
 
 
 @dataclass(frozen=True)
 class Tune:
+    song: Node
     clips: list[Node]
+    """Empty for an attachment or an artifact."""
     start: float
     """In the song, or on the clip's own ruler."""
     length: float
@@ -35,27 +39,27 @@ class Tune:
     """From `start`."""
 
 
-async def tune_of(shop: Workshop, sounds: Sequence[Sound], for_chords: bool, step: float = 0) -> Tune:
-    """What clips play, in whole bars. `step` is a grid to quantise to."""
+async def tune_of(shop: Workshop, song: Node, sounds: Sequence[Sound], for_chords: bool, step: float = 0) -> Tune:
+    """What clips or a file play, in whole bars. `step` is a grid to quantise to."""
     clips = [sound.clip for sound in sounds if sound.clip]
     if sum(end - start for sound in sounds for start, end in sound.spans) > LONGEST:
         raise SetError(f"That is more than {LONGEST} seconds of audio. Choose fewer bars.")
     if for_chords and (loose := next((clip for clip in clips if not clip.get("warping")), None)):
         raise SetError(f"{title(loose)} is not warped, so its beats are unknown. Turn Warp on first.")
-    song = clips[0].root
     tempo, bar = song.get("tempo"), bar_length(song.meter)
     notes = [note for sound in sounds for note in await melody_of(shop, sound, tempo)]
     if not notes:
-        raise SetError(f"No melody can be heard in {title(clips[0])}. For chords or drums, use convert.")
-    if clips[0].collection == "arrangement":
+        name = title(clips[0]) if clips else sounds[0].name
+        raise SetError(f"No melody can be heard in {name}. For chords or drums, use convert.")
+    if clips and clips[0].collection == "arrangement":
         start = (min(sound.grid[0][1] for sound in sounds) + EPSILON) // bar * bar
         length = math.ceil((max(sound.grid[-1][1] for sound in sounds) - start) / bar - EPSILON) * bar
-    elif sounds[0].grid:
+    elif clips and sounds[0].grid:
         start, end = extent(clips[0])
         length = end - start
     else:
-        start, length = 0, math.ceil(notes[-1].end / bar) * bar
-    return Tune(clips, start, length, await crunch(lambda: _placed(notes, start, length, step), len(notes)))
+        start, length = 0, math.ceil(max(notes[-1].end - OVERHANG, notes[-1].start + OVERHANG) / bar) * bar
+    return Tune(song, clips, start, length, await crunch(lambda: _placed(notes, start, length, step), len(notes)))
 
 
 def _placed(notes: list[Note], start: float, length: float, step: float) -> list[Note]:
@@ -71,7 +75,7 @@ def _placed(notes: list[Note], start: float, length: float, step: float) -> list
 
 async def fitting_chords(tune: Tune, key: Key | None) -> tuple[list[Span], Key]:
     """From the tune's start. With no key, it is inferred."""
-    song = tune.clips[0].root
+    song = tune.song
     if key is None:
         key, chosen = (await paced(harmony.rank_keys_steps(tune.notes, song.meter)))[0].key, configured_key(song)
         # A short tune fits several keys, and then the Set's own scale says which is meant.
@@ -83,6 +87,9 @@ async def fitting_chords(tune: Tune, key: Key | None) -> tuple[list[Span], Key]:
 async def melody_of(shop: Workshop, sound: Sound, tempo: float) -> list[Note]:
     """`tempo` counts only for a sound that has no beats of its own."""
     semitones, speed = 0.0, 1.0
+    if timing := sound.timing:
+        semitones = timing.settings.get("pitch_coarse", 0) + timing.settings.get("pitch_fine", 0) / 100
+        sound, speed = replace(sound, grid=tuple(timing.grid)), 2 ** (semitones / 12)
     if clip := sound.clip:
         semitones = clip.get("pitch_coarse") + clip.get("pitch_fine") / 100
         if not clip.get("warping"):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from ..edits.clips.timing import Timing
 from ..music.notes import quote
 from ..store.files import StoredFile
 from ..store.works import REF
@@ -45,3 +46,11 @@ async def material(conversation: Conversation, ref: str, kind: str = "", by_user
     if kind and found.kind != kind:
         raise Refusal(f"{found.ref} ({quote(found.name)}) is of the kind {found.kind}, and this needs {kind}.")
     return found
+
+
+async def timing_of(conversation: Conversation, ref: str) -> Timing | None:
+    """How a recording or a stem lay in the Set. `ref` is exact."""
+    artifacts = conversation.part(Artifacts)
+    version = (await artifacts.catalogue()).saved.get(ref)
+    stored = version and (await artifacts.details(version)).get("timing")
+    return Timing(**stored) if stored else None

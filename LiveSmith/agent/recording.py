@@ -1,11 +1,12 @@
 """From a request for the real mix to audio artifacts: one plan, one approval, and a file for each track."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from ..documents.formats import Unreadable
 from ..edits.actions.record import RECORD, Recording
+from ..edits.clips.timing import Timing
 from ..edits.plan import Plan, State
 from ..extensions.helper.link import Helper, HelperError
 from ..host.tasks import sleep
@@ -122,6 +123,9 @@ async def _report(caller: Caller, plan: Plan) -> None:
 async def _keep(caller: Caller, path: Path, source: str, change: Recording) -> Version:
     conversation, seconds = caller.conversation, await _finished(caller, path)
     file = await keep_sample(conversation, path, most=None)
+    passage, tempo = change.recorder.passage, change.recorder.tempo
+    # With a moving tempo the beats are unknown, and only an unwarped clip plays it as it was.
+    timing = Timing.of_recording(passage.beats, tempo, passage.start) if tempo else Timing([], {}, passage.start)
     return await conversation.part(Artifacts).add(
         "audio",
         f"{source}, {change.extent}",
@@ -129,6 +133,7 @@ async def _keep(caller: Caller, path: Path, source: str, change: Recording) -> V
         made_by="Live",
         parameters={"recorded": source, "range": change.extent},
         overview={"seconds": round(seconds, 3)},
+        timing=asdict(timing),
     )
 
 
@@ -150,7 +155,7 @@ async def _finished(caller: Caller, path: Path) -> float:
 def _sound(caller: Caller, version: Version, change: Recording) -> Sound:
     name, path = f"{version.ref} ({version.name})", caller.shop.files.locate(version.path)
     passage = change.recorder.passage
-    if passage.start is None or not change.recorder.steady:
+    if passage.start is None or not change.recorder.tempo:
         return Sound(name, path)
     grid = (0, passage.start), (version.overview["seconds"], passage.start + passage.beats)
     return Sound(name, path, grid=grid, meter=change.target.meter)

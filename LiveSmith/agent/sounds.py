@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..edits.clips.timing import Timing
 from ..extensions.helper.link import Helper, Progress
 from ..liveset.address import find_all, parse_range
 from ..liveset.names import address, bar, listing, title
@@ -18,7 +19,7 @@ from ..music.notes import quote
 from ..music.time import Meter, clock
 from ..workshop import Refusal, Workshop
 from .conversation import Conversation
-from .materials import is_ref, material
+from .materials import is_ref, material, timing_of
 
 MOST_SOUNDS = 12
 _TIME = r"(?:([0-9]{1,4}):)?([0-9]{1,6}(?:\.[0-9]{1,6})?) ?(s|secs?|seconds?)?"
@@ -37,6 +38,8 @@ class Sound:
     clip: Node | None = None
     meter: Meter | None = None
     """That of its grid."""
+    timing: Timing | None = None
+    """For all of a recording or a stem, how that lay in the Set."""
 
     @property
     def arguments(self) -> Json:
@@ -45,6 +48,15 @@ class Sound:
 
     def beat_at(self, seconds: float) -> float | None:
         return along(self.grid, min(seconds, self.grid[-1][0] - 1e-9)) if self.grid else None
+
+
+class Stored(str):
+    """In a step, a ref with the sound that it means. No JSON can give one, so no model can."""
+
+    sound: Sound
+
+    def __str__(self) -> str:
+        return self
 
 
 async def sounds(conversation: Conversation, song: Node, at: str = "", bars: str = "") -> list[Sound]:
@@ -122,7 +134,8 @@ async def _stored(conversation: Conversation, ref: str, bars: str) -> Sound:
         raise SetError(f'{found.ref} is a file, so it has no bars. Give a time, such as "0:30-1:00".')
     path = conversation.shop.files.locate(found.file.path)
     name = _timed(found.ref, times) if times else found.ref
-    return Sound(f"{name} ({found.name})", path, (times,) if times else ())
+    timing = None if times else await timing_of(conversation, found.ref)
+    return Sound(f"{name} ({found.name})", path, (times,) if times else (), timing=timing)
 
 
 def _displayed(song: Node) -> Node:

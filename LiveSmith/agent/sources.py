@@ -6,12 +6,11 @@ from functools import partial
 from ..edits.action import ACTIONS
 from ..edits.actions.midi_files import ADD_MIDI
 from ..edits.arguments import Json
-from ..edits.clips.timing import Timing
 from ..edits.project import Import, plan_import
 from ..liveset.nodes import SetError
 from ..workshop import Refusal
-from .artifacts import Artifacts
-from .materials import Material, is_ref, material
+from .materials import Material, is_ref, material, timing_of
+from .sounds import Stored, sounds
 from .toolbox import Caller, entries
 
 _AUDIO = {"add_clip": ("file",), "add_device": ("name",), "add_track": ("instrument", "devices")}
@@ -39,6 +38,8 @@ class _Sources:
     async def of(self, step: Json) -> Json:
         if step.get("do") == ADD_MIDI and step.get("source") is not None:
             return {"source": (await self._material(str(step["source"]), "midi")).file.path}
+        if step.get("do") == "transcribe" and isinstance(step.get("at"), str):
+            return {"at": await self._heard(step["at"])}
         return {key: await self._audio(step[key]) for key in _AUDIO.get(str(step.get("do")), ()) if key in step}
 
     async def _material(self, ref: str, kind: str) -> Material:
@@ -56,11 +57,15 @@ class _Sources:
                 plan_import, source, found.name, self._caller.editor.song.file_path, shop.disk.folder, taken
             )
             self._imports[found.ref] = await shop.workers.run(place, "disk")
-            self._imports[found.ref].timing = await self._timing(found.ref)
+            self._imports[found.ref].timing = await timing_of(self._caller.conversation, found.ref)
         return self._imports[found.ref]
 
-    async def _timing(self, ref: str) -> Timing | None:
-        artifacts = self._caller.conversation.part(Artifacts)
-        version = (await artifacts.catalogue()).saved.get(ref)
-        stored = version and (await artifacts.details(version)).get("timing")
-        return Timing(**stored) if stored else None
+    async def _heard(self, at: str) -> str:
+        if not is_ref(at.partition("@")[0].rstrip("/ ")):
+            return at
+        found = (await sounds(self._caller.conversation, self._caller.song(), at))[0]
+        if found.clip:  # A track has that name.
+            return at
+        stored = Stored(at)
+        stored.sound = found
+        return stored

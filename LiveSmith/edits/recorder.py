@@ -61,8 +61,8 @@ class Recorder:
         """Live's own, one for each source."""
         self.done = 0.0
         """The share that has been recorded."""
-        self.steady = True
-        """The tempo has stayed the same."""
+        self.tempo: float | None = None
+        """That of the recording, unless it changed on the way."""
         self._root, self._song = song, song.live
         self._tracks: list[Any] = []
         self._fired: list[Any] = []
@@ -182,7 +182,7 @@ class Recorder:
     async def _follow(self) -> None:
         """Goes by the playhead and not the clock, since the tempo may change and Live may stall."""
         song, (beats, start) = self._song, (self.passage.beats, self.passage.start)
-        tempo, last, played = song.tempo, song.current_song_time, 0.0
+        self.tempo, last, played = song.tempo, song.current_song_time, 0.0
         while any(slot.is_triggered or slot.is_recording for slot in self._slots()):
             await _movement(song, last)
             if user_is_recording(song, self._tracks):
@@ -196,7 +196,8 @@ class Recorder:
                     raise SetError("The playhead was moved before the end.")
                 played += max(now - last, 0)
             last, self.done = now, min(played / beats, 1)
-            self.steady &= song.tempo == tempo
+            if song.tempo != self.tempo:
+                self.tempo = None
         slots = self._slots()
         if len(slots) < len(self._tracks) or not all(_covers(slot, beats) for slot in slots):
             raise SetError("Live ended the recording early.")

@@ -35,6 +35,13 @@ def test_inversions_that_sound_like_other_chords_keep_their_roots_in_a_later_req
     assert [root for _, root in line(studio, slot(studio, "Bass", 6))] == roots
 
 
+@pytest.mark.parametrize("style", ["close", "rootless", "drop-2", "open", "shell"])
+def test_a_bass_keeps_the_written_roots_whatever_the_clip_is_called_and_however_it_is_voiced(studio, style):
+    studio.apply(step("generate", "Keys/slot 6", chords="Dm9 Gm9 Bbmaj7 A7#9", style=style, name="Soul keys"))
+    studio.apply(step("generate", "Bass", part="bass", follow="Keys/slot 6"))
+    assert line(studio, slot(studio, "Bass", 6)) == [(0, 2), (4, 7), (8, 10), (12, 9)]
+
+
 def test_a_written_slash_chord_keeps_its_bass_and_numerals_repeat_to_the_length(studio):
     studio.apply(step("generate", "Bass/slot 6", part="bass", chords="I V/7 | vi", key="C", length=3))
     assert line(studio, slot(studio, "Bass", 6)) == [(0, 0), (2, 11), (4, 9), (8, 0), (10, 11)]

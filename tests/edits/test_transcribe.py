@@ -39,6 +39,20 @@ def test_the_sung_notes_land_on_a_new_track_under_the_audio(hum):
     assert line(hum, clip) == list(enumerate(TUNE))
 
 
+def test_a_voice_memo_is_transcribed_without_becoming_a_clip(hum, tmp_path):
+    hum.attach(tmp_path / "Hum.wav")
+    hum.round_trip(step("transcribe", "f1", grid="1/8"))
+    clip = hum.track("Melody").clip_slots[0].clip
+    assert (clip.name, clip.length, line(hum, clip)) == ("Hum melody", 16, list(enumerate(TUNE)))
+    hum.apply(step("transcribe", "f1@0:02-0:04", grid="1/8", to="1-MIDI/@9"))
+    (clip,) = hum.song.tracks[0].arrangement_clips
+    assert (clip.start_time, line(hum, clip)) == (32, list(enumerate(TUNE[4:8])))
+    assert "warped clip first" in hum.refused(step("transcribe", "f1", part="chords"))
+    hum.apply(step("set", "Vox", name="A1"))
+    hum.apply(step("transcribe", "A1/@5-7"))
+    assert len(hum.track("A1 melody").arrangement_clips) == 1
+
+
 def test_a_range_follows_the_warp_markers_and_the_transposition_and_not_the_tempo(hum):
     hum.apply(step("set", "song", tempo=87), step("set", "Vox/@5", pitch=-2))
     hum.apply(step("transcribe", "Vox/@6-8", grid="1/8", to="1-MIDI", name="Line"))

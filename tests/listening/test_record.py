@@ -77,6 +77,20 @@ def test_playing_session_clips_are_recorded_and_never_printed(band, version, hos
     assert (peaks(text), poise(studio)) == ([-18], before)
 
 
+@pytest.mark.parametrize("arrives_warped", [False, True])
+def test_a_recording_comes_back_on_its_own_beats_at_another_tempo(band, arrives_warped):
+    studio = band(imports_warped=arrives_warped)
+    studio.call("record", bars="2-4")
+    assert studio.request("audio/destinations", ref="a1.v1")["start"] == "2"
+    studio.song.tempo = 100
+    places = (step("add_clip", at, file="a1") for at in ("Print/@2", "Print/slot 1"))
+    studio.round_trip(step("add_track", name="Print", kind="audio"), *places)
+    (printed,), launched = studio.track("Print").arrangement_clips, studio.track("Print").clip_slots[0].clip
+    assert (printed.start_time, printed.end_time, launched.length) == (4, 12, 8)
+    for clip in printed, launched:
+        assert clip.beat_to_sample_time(4) / clip.sample_rate == pytest.approx(0.5, abs=0.001)
+
+
 def test_a_range_is_recorded_from_its_first_beat_to_its_last_past_the_loop(band):
     studio = band(routing_delay=0.3, records_wav=True, default_track_effect="Utility")
     studio.apply(step("set", "Vox", volume="-6 dB"))

@@ -29,11 +29,23 @@ def test_a_mix_is_measured_beside_a_reference(window, provider, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="uses shell scripts")
-def test_the_helper_is_set_up_from_settings(open_window, provider, tmp_path):
+def test_the_helper_is_offered_when_needed_and_set_up_from_settings(open_window, provider, tmp_path):
     download, go_on = stand_in_for_python(tmp_path / "bin"), tmp_path / "go on"
-    with child_live(env={"LIVESMITH_HELPER_PYTHON": "", "PATH": f"{tmp_path}/bin:/usr/bin"}) as live:
+    env = {"LIVESMITH_HELPER_PYTHON": "", "PATH": f"{tmp_path}/bin:/usr/bin", "SSL_CERT_FILE": provider.ca_file}
+    with child_live(env=env) as live:
         live.use_model("chat", provider.base_url, provider.model, provider.key)
         window = open_window(live.window_url)
+        window.page.locator("input[type=file]").first.set_input_files(
+            write(tmp_path / "mix.wav", music(1, 8000, 1, 1), 8000)
+        )
+        expect(window.text("mix.wav")).to_be_visible()
+        provider.script(Reply(calls=[Call("analyze", {"what": "loudness", "at": ["f1"]})]), Reply("I cannot measure."))
+        window.ask("How loud is this?")
+        offer = window.page.get_by_role("region", name="That needs the helper")
+        expect(offer.get_by_role("button", name="Set up")).to_be_visible()
+        window.expect_accessible()
+        offer.get_by_role("button", name="Dismiss").click()
+
         panel = window.open_tab("Extensions", "Helper")
         expect(panel).to_contain_text("Not set up")
         download.write_text("echo 'ERROR: no route to the index'; exit 1")

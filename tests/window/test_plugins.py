@@ -40,7 +40,7 @@ def test_the_example_turns_midi_into_a_new_artifact_and_fills_a_continuation_buf
     expect(window.button("1 MCP server")).to_be_visible()
     window.expect_accessible()
     window.button("1 MCP server").click()
-    plugin.get_by_role("button", name="Add connection").click()
+    plugin.get_by_role("button", name="Connect").click()
     window.field("May read MIDI and audio").check()
     window.field("May save MIDI and audio").check()
     window.button("Save").click()

@@ -68,6 +68,15 @@ def test_a_clip_is_separated_and_its_stems_go_on_new_tracks(window, live, provid
         assert [(clip["start"], stem in clip["name"]) for clip in live.track(name)["arrangement"]] == [(16, True)]
     assert (len(fake.orders), len(provider.requests)) == (1, 2)
 
+    panel = window.open_tab("Tools")
+    panel.get_by_role("combobox").first.select_option("separate_stems (LALAL.AI)")
+    expect(panel.get_by_label("Audio", exact=True).locator("option", has_text="Mix/@5")).to_have_count(1)
+    panel.get_by_label("Audio", exact=True).select_option("a1.s1")
+    panel.get_by_label("Bass", exact=True).check()
+    window.button("Run").click()
+    expect(panel).to_contain_text("a1.s4")
+    assert live.request("audio/destinations", ref="a1.s4")["start"] == "5"
+
 
 def test_a_form_orders_with_no_model_and_unfinished_jobs_are_listed(window, live, provider, fake):
     connect(live, fake, "mureka", name="Studio", model="mureka-9")

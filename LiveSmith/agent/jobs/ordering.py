@@ -100,7 +100,8 @@ class Ordering:
             title = f"{title[:LONGEST_TITLE].rsplit(' ', 1)[0].rstrip(',;')}…"
         whose = caller.conversation.id, connection.id, connection.provider, connection.name
         named = audio.name if audio else ""
-        timing = asdict(Timing.of(audio.clip, audio.grid)) if audio and audio.clip else None
+        played = audio and (Timing.of(audio.clip, audio.grid) if audio.clip else audio.timing)
+        timing = asdict(played) if played else None
         return Job(str(uuid.uuid4()), *whose, self.work, order, title, parent if is_ref(parent) else "", named, timing)
 
 

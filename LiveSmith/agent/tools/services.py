@@ -13,6 +13,7 @@ from ...extensions.services import Services
 from ...liveset.names import fold, listing
 from ...models.messages import Json, ToolSpec
 from ...workshop import Workshop, at_start
+from ..choosing import AUDIO_ARTIFACT, SOUND
 from ..conversation import Conversation
 from ..deletion import before_delete
 from ..fence import fenced
@@ -45,13 +46,14 @@ _LABELS = {
     "voice": ("Voice", "The id of one of Suno's preset voices"),
     "count": ("Alternatives", "Each is charged"),
     "model": ("Model", ""),
-    "at": ("Audio", "Such as Vocals/slot 1, Vocals/@9-17, f1 or a1. Otherwise the clip on display"),
+    "at": ("Audio", "Otherwise the clip on display"),
     "bars": ("Part", "Bars such as 1-5, or a time such as 0:30-1:00"),
     "stems": ("Stems", "Synthesizer, strings and wind go one at a time"),
     "extraction": ("Extraction", "Deep extraction keeps detail, and Clear cut has less bleed"),
     "dereverb": ("Remove reverb", ""),
-    "source": ("Next version of", "An artifact, such as a1"),
+    "source": ("Next version of", ""),
 }
+_PICKED = {"at": SOUND, "source": AUDIO_ARTIFACT}
 _DECLARED = ("prompt", "lyrics", "instrumental", "seconds", "title", "loop", "at", "bars", "stems", "source")
 """The model finds the others in the guide."""
 _TYPES = arguments.schema(Order)["properties"]
@@ -129,6 +131,8 @@ def _form(connection: Connection, work: Work) -> Json:
     for name, limits in offer.items():
         title, hint = _LABELS[name]
         usual: Json = {"default": False} if _TYPES[name]["type"] == "boolean" else {}
+        if name in _PICKED:
+            usual = {"format": _PICKED[name]}
         if name == "model":
             models = PROVIDERS[connection.provider].models
             usual, hint = {"default": connection.model or models[0]}, ", ".join(models)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ...documents.formats import Unreadable
 from ...edits.action import action
 from ...edits.actions.clips import add_midi_clip
 from ...edits.actions.devices import add_device
@@ -18,20 +19,21 @@ from ...edits.properties import set_values
 from ...edits.tracks import track_of
 from ...host.crunch import paced
 from ...liveset.names import listing
-from ...liveset.nodes import Kind, Node, NotYet, Role, SetError
+from ...liveset.nodes import Kind, NotYet, Role, SetError
 from ...liveset.parts import split_range
 from ...music import harmony
 from ...music.notes import Note, parse_pitch
 from ..hearing import LONGEST, Tune, fitting_chords, tune_of
-from ..sounds import played_by
+from ..sounds import Sound, Stored, played_by, seconds_in
 
 
 @action(
     "transcribe",
-    "monophonic audio (a clip, or Vox/@9-17) to MIDI, or chords to fit it, on a new track below.",
+    "monophonic audio (a clip, Vox/@9-17 or f1) to MIDI, or chords to fit it, on a new track below.",
     scopes={Scope.MIDI, Scope.STRUCTURE, Scope.DEVICES},
     risk=Risk.PROTECTED,
-    details="at also takes selected clip, and Vox/@loop for the Arrangement's loop. "
+    details="at also takes selected clip, and Vox/@loop for the Arrangement's loop. A file (f1, a1, f1@0:05-0:20) is "
+    "read at the Set's tempo, and gives only a melody. "
     "to: a MIDI track or empty slot instead; it never overwrites. grid: such as 1/16, to quantise. Chords need "
     f"a warped clip; style and around as for generate; key is inferred if not given. At most {LONGEST} s. "
     "Further keys as for set.",
@@ -51,23 +53,40 @@ class Transcribe:
     async def plan(self, draft: Draft) -> list[Change]:
         if self.part == "melody" and (self.key or self.style):
             raise SetError('key and style are for chords. Add "part":"chords", or leave them out.')
-        name, stretch = split_range(self.at, draft.song)
-        source = draft.find(name, Kind.CLIP, Kind.TRACK, Kind.LANE)
-        if not source.exists:
-            raise NotYet(source)
-        sounds = await played_by([source], self.at, stretch)
+        sounds = await self._sounds(draft)
         step = draft.length(self.grid) if self.grid else 0
-        tune = await tune_of(draft.facilities.shop, sounds, self.part == "chords", step)
+        tune = await tune_of(draft.facilities.shop, draft.song, sounds, self.part == "chords", step)
         notes, about = await self._chords(draft, tune) if self.part == "chords" else (tune.notes, "")
-        place, changes = await self._place(draft, tune.clips[0], tune.start)
+        place, changes = await self._place(draft, tune)
         require_free(place, tune.length)
         changes += add_midi_clip(draft, place, tune.length)
         clip = changes[-1].target
-        changes += await set_values(clip, {"name": f"{tune.clips[0].name} {self.part}".strip()} | self.values)
+        name = tune.clips[0].name if tune.clips else sounds[0].name.partition(" (")[2].rpartition(".")[0]
+        changes += await set_values(clip, {"name": f"{name} {self.part}".strip()} | self.values)
         written = await change_notes(clip, notes, {})
         written.text += about
         written.uses += tuple(tune.clips)
         return [*changes, written]
+
+    async def _sounds(self, draft: Draft) -> list[Sound]:
+        if isinstance(self.at, Stored):
+            return [await self._file(draft, self.at.sound)]
+        name, stretch = split_range(self.at, draft.song)
+        source = draft.find(name, Kind.CLIP, Kind.TRACK, Kind.LANE)
+        if not source.exists:
+            raise NotYet(source)
+        return await played_by([source], self.at, stretch)
+
+    async def _file(self, draft: Draft, sound: Sound) -> Sound:
+        if self.part == "chords":
+            raise SetError("A file has no beats. Put it in the Set as a warped clip first, and name that clip.")
+        try:
+            spans = sound.spans or ((0, await seconds_in(draft.facilities.shop, sound.path)),)
+        except (OSError, Unreadable) as error:
+            raise SetError(f"{sound.name} cannot be read.") from error
+        if spans[0][1] - spans[0][0] > LONGEST:
+            raise SetError(f"That is more than {LONGEST} seconds of audio. Name a part of it, as in f1@0:30-1:00.")
+        return sound
 
     async def _chords(self, draft: Draft, tune: Tune) -> tuple[list[Note], str]:
         spans, key = await fitting_chords(tune, harmony.parse_key(self.key) if self.key else None)
@@ -76,17 +95,19 @@ class Transcribe:
         )
         return await paced(steps), f", in {key}: {listing([span.chord.symbol for span in spans], MOST_NAMED)}"
 
-    async def _place(self, draft: Draft, clip: Node, start: float) -> tuple[Place, list[Change]]:
-        """Where it plays along with the audio, unless `to` says otherwise."""
+    async def _place(self, draft: Draft, tune: Tune) -> tuple[Place, list[Change]]:
+        """Where it plays along with the audio, unless `to` says otherwise. A file's goes in a free slot."""
+        clip = next(iter(tune.clips), None)
         if self.to:
             place, changes = draft.place(self.to), []
         else:
-            changes = [add_track(draft, Role.MIDI, f"{track_of(clip).name} {self.part}", track_of(clip))]
+            above = clip and track_of(clip)
+            changes = [add_track(draft, Role.MIDI, f"{above.name} {self.part}" if above else "Melody", above)]
             place = Place(changes[0].target)
         if self.instrument:
             changes += await add_device(draft, Spot(track_of(place.owner)), self.instrument, instrument=True)
-        if place.owner.kind is not Kind.TRACK or place.time is not None:
+        if not clip or place.owner.kind is not Kind.TRACK or place.time is not None:
             return place, changes
         if scene := clip.parent and clip.parent.scene:
             return (place if place.owner.slot(scene).clip else Place(place.owner.slot(scene))), changes
-        return Place(place.owner, start), changes
+        return Place(place.owner, tune.start), changes

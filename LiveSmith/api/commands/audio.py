@@ -2,11 +2,12 @@
 
 from ...agent.desk import Desk
 from ...agent.importing import until_previewed
+from ...agent.materials import timing_of
 from ...agent.placing import Form, Placement, place_audio
 from ...agent.toolbox import Caller
 from ...host.tasks import breathe
 from ...liveset.clips import drum_rack
-from ...liveset.names import address, label, labels, tidy
+from ...liveset.names import address, bar, label, labels, tidy
 from ...liveset.nodes import Node, Role, read_set
 from ...liveset.takes import has_take_lanes
 from ...models.messages import Json
@@ -20,7 +21,7 @@ FIRST_PAD, BANK = 36, 16
 
 @command("audio/destinations")
 async def destinations(shop: Workshop, body: Json) -> Json:
-    """For each form, the addresses that can take it with their labels; and the place that the user is at."""
+    """For each form, the addresses that can take it with their labels; and where it came from, or the user is."""
     song = read_set(shop.part(Desk).editor.song)
     named = dict(zip(song.all_tracks, labels(song.all_tracks), strict=True))
     places: dict[Form, list[tuple[str, str]]] = {form: [] for form in Form}
@@ -36,7 +37,10 @@ async def destinations(shop: Workshop, body: Json) -> Json:
         else:
             places[Form.SIMPLER].append((name, name))
         await breathe()
-    return {"places": places, "start": whereabouts(shown(shop, body), song)[1]}
+    conversation = shown(shop, body)
+    timing = await timing_of(conversation, need(body, "ref", str, ""))
+    start = bar(song, timing.start) if timing and timing.start is not None else whereabouts(conversation, song)[1]
+    return {"places": places, "start": start}
 
 
 def _pads(rack: Node, track: str) -> list[tuple[str, str]]:

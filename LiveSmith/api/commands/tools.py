@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 
+from ...agent.choosing import offer_sounds, with_files
 from ...agent.desk import Desk
 from ...agent.outside.shelf import Shelf
-from ...agent.plugins.choosing import with_files
 from ...agent.toolbox import Caller
 from ...extensions.mcp.hub import Hub
+from ...liveset.nodes import read_set
 from ...models.messages import Json
 from ...store.disk import StoreError
 from ...workshop import Workshop
@@ -16,8 +17,11 @@ from ..door import McpDoor
 
 
 @command("tools")
-def forms(shop: Workshop, body: Json) -> Json:
-    return directory(shown(shop, body))
+async def forms(shop: Workshop, body: Json) -> Json:
+    conversation = shown(shop, body)
+    listed = directory(conversation)
+    await offer_sounds(conversation, read_set(shop.part(Desk).editor.song), listed["tools"])
+    return listed
 
 
 @command("tool/form")

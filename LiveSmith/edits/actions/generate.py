@@ -3,6 +3,7 @@
 import contextlib
 import math
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
@@ -17,9 +18,10 @@ from ...music.harmony import Chord, Span
 from ...music.harmony.parts import ARPEGGIOS, BASS_LINES
 from ...music.harmony.steps import check_count
 from ...music.harmony.voicing import VOICINGS
-from ...music.notes import EPSILON, MusicError, parse_pitch
+from ...music.notes import EPSILON, MusicError, Note, parse_pitch
 from ...music.pads import find_pads
 from ...music.time import bar_length
+from ...workshop import Workshop
 from ..action import action
 from ..arguments import Text, Values
 from ..change import Change
@@ -34,6 +36,7 @@ from .clips import add_midi_clip
 
 MOST_NAMED = 16
 """Chords in a clip's name, or in the preview."""
+MOST_REMEMBERED = 256
 FLAM = 1 / 16
 """Beats within which two onsets are one hit."""
 
@@ -46,6 +49,38 @@ class Chart:
     length: float
     source: Part | None = None
     start: float = 0
+
+
+class Written:
+    """The chords behind the parts that were generated lately, since the notes of Dm9 are also those of Fmaj13.
+
+    A part is known by its set of pitches, which outlasts renaming, copying, looping and changes of feel.
+    """
+
+    def __init__(self, _: Workshop) -> None:
+        self._chords: dict[frozenset[int], dict[frozenset[int], Chord]] = {}
+
+    def remember(self, notes: list[Note], spans: list[Span]) -> None:
+        chords = (span.chord for span in spans)
+        self._chords[_pitches(notes)] = dict(zip(_tones(notes, spans), chords, strict=True))
+        if len(self._chords) > MOST_REMEMBERED:
+            del self._chords[next(iter(self._chords))]
+
+    def chords(self, notes: list[Note]) -> dict[frozenset[int], Chord]:
+        """By the pitch classes that were played for each."""
+        return self._chords.get(_pitches(notes), {})
+
+
+def _tones(notes: list[Note], spans: list[Span]) -> list[frozenset[int]]:
+    """The pitch classes that are struck in each span. A note may come a little early."""
+    starts, tones = [span.start for span in spans], [set[int]() for _ in spans]
+    for note in notes if spans else ():
+        tones[max(bisect_right(starts, note.start + min(FLAM, note.duration / 2)) - 1, 0)].add(note.pitch % 12)
+    return [frozenset(each) for each in tones]
+
+
+def _pitches(notes: list[Note]) -> frozenset[int]:
+    return frozenset(note.pitch for note in notes)
 
 
 @action(
@@ -86,8 +121,9 @@ class Generate:
         if self.on:
             rhythm, onsets = await _onsets(draft, self.on, place, chart, length)
             used += rhythm.clips
+        spans = _repeated(chart, length)
         steps = harmony.generate_part_steps(
-            _repeated(chart, length),
+            spans,
             self.part,
             self.style or None,
             meter=meter,
@@ -97,6 +133,8 @@ class Generate:
         )
         notes, changes = await paced(steps), add_midi_clip(draft, place, length)
         clip = changes[-1].target
+        if self.part != "bass":
+            draft.facilities.shop.part(Written).remember(notes, spans)
         symbols = [span.chord.symbol for span in chart.spans]
         name = {} if self.part == "bass" else {"name": " ".join(list(dict.fromkeys(symbols))[:MOST_NAMED])}
         changes += await set_values(clip, name | self.values)
@@ -125,11 +163,17 @@ class Generate:
         if not source.in_session and not stretch and place.time is not None and start < place.time < end:
             start = place.time
         # Chords are heard against the song's bar lines, wherever the passage starts.
-        heard = await paced(harmony.detect_chords_steps(await source.notes(start, end), draft.song.meter))
+        notes = await source.notes(start, end)
+        heard = await paced(harmony.detect_chords_steps(notes, draft.song.meter))
+        written = draft.facilities.shop.part(Written).chords(notes)
         named = _chords_in(" ".join(clip.name for clip in source.clips[:MOST_NAMED]))
         spans = [
-            Span(max(span.start, start) - start, min(span.end, end) - start, _meant(span.chord, named))
-            for span in heard
+            Span(
+                max(span.start, start) - start,
+                min(span.end, end) - start,
+                _meant(span.chord, named, written.get(tones)),
+            )
+            for span, tones in zip(heard, _tones(notes, heard), strict=True)
             if span.end > start + EPSILON and span.start < end - EPSILON
         ]
         if not spans:
@@ -145,11 +189,13 @@ def _chords_in(name: str) -> list[Chord]:
     return chords
 
 
-def _meant(heard: Chord, named: list[Chord]) -> Chord:
+def _meant(heard: Chord, named: list[Chord], written: Chord | None) -> Chord:
     """An inversion is only how that part was voiced. Am7 and C6 have the same notes, so the clip's name decides."""
     same = [chord for chord in named if chord.pitch_classes == heard.pitch_classes]
     if same:
         return heard if heard in same else same[0]
+    if written:
+        return written
     return harmony.parse_chord(heard.symbol.rpartition("/")[0]) if heard.inversion else heard
 
 

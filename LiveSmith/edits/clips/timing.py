@@ -1,4 +1,4 @@
-"""Gives a newly imported audio clip the timing of another, so that the two play in step."""
+"""Gives a newly imported audio clip the timing of the clip or the song that its file was made from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +23,12 @@ class Timing:
     grid: Sequence[Point]
     """Seconds of that file and their beats, from 0. Empty if the clip was not warped."""
     settings: dict[str, float]
+    start: float | None = None
+    """The song's beat at which the audio began, if it came from the Arrangement."""
+
+    @classmethod
+    def of_recording(cls, beats: float, tempo: float, start: float | None) -> "Timing":
+        return cls([(0, 0), (beats * 60 / tempo, beats)], {}, start)
 
     @classmethod
     def of(cls, clip: Node, grid: Sequence[Point]) -> "Timing":
@@ -30,14 +36,15 @@ class Timing:
         for seconds, beat in grid if clip.get("warping") else ():
             if not points or seconds - points[-1][0] >= _CLOSEST:
                 points.append((seconds, beat - grid[0][1]))
-        return cls(points if len(points) > 1 else [], {name: clip.get(name) for name in _SETTINGS})
+        start = grid[0][1] if grid and clip.collection == "arrangement" else None
+        return cls(points if len(points) > 1 else [], {name: clip.get(name) for name in _SETTINGS}, start)
 
     async def give_to(self, live: Any) -> None:
         """There must be room for the clip to grow. Deleting it takes all of this back."""
         live.warping = bool(self.grid)
         await confirm(lambda: live.warping == bool(self.grid), "Live did not switch Warp.")
-        for name in _SETTINGS:
-            setattr(live, name, self.settings[name])
+        for name, value in self.settings.items():
+            setattr(live, name, value)
         if self.grid:
             set_warp_markers(live, self.grid)
             beats = self.grid[-1][1]

@@ -110,6 +110,7 @@ class Helper:
         try:
             process: Process = await self._shop.workers.run(lambda: module.Process(self._shop.disk.folder), "helper")
         except HelperError as error:
+            self._shop.tell("helper-needed")
             return str(error)
         self._shop.closers.append(process.close)
         await until(lambda: self._closed or process.greeted() or process.ended, PATIENCE)

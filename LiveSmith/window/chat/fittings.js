@@ -10,6 +10,7 @@ import { live, on } from "../live.js";
 import modelMenu from "../models/menu.js";
 import { go } from "../navigation.js";
 import { words } from "../strings.js";
+import helperOffer from "./helper-offer.js";
 
 /**
  * @param {HTMLTextAreaElement} text
@@ -18,7 +19,7 @@ import { words } from "../strings.js";
  */
 export function fittings(text, attempt) {
   return {
-    above: [shortcuts(), mentions(text)],
+    above: [helperOffer(), shortcuts(), mentions(text)],
     enclosed: [sourceChip(attempt), tray(text, attempt)],
     leading: [attachButton(attempt)],
     below: [modelMenu(attempt), meter()],

@@ -10,6 +10,8 @@ import { curve, timeline } from "./previews.js";
 /** @import { Change, Plan, Step } from "../types.js" */
 
 const CHANGES_AT_FIRST = 12;
+/** A fold that hid fewer would cost a click and save no room. */
+const FEWEST_FOLDED = 5;
 
 /** @type {Record<NonNullable<Change["result"]>["state"], import("../icons.js").Icon>} */
 const RESULT_ICONS = { applied: "check", unchanged: "dash", failed: "close", undone: "undo", remains: "warning" };
@@ -70,14 +72,15 @@ export class PlanSteps extends HTMLElement {
   }
 
   #draw() {
-    let room = this.#limit;
+    const changes = this.#steps.flatMap((step) => step.changes);
+    const limit = changes.length < this.#limit + FEWEST_FOLDED ? Infinity : this.#limit;
+    let room = limit;
     for (const [index, step] of this.#steps.entries()) {
       if (room <= 0) break;
       this.#drawStep(index, { ...step, changes: step.changes.slice(0, room) });
       room -= step.changes.length;
     }
-    const changes = this.#steps.flatMap((step) => step.changes);
-    const folded = changes.slice(this.#limit);
+    const folded = changes.slice(limit);
     const notable = NOTABLE.flatMap(([test, say]) => (folded.some(test) ? say(folded.filter(test).length) : []));
     this.#more.hidden = !folded.length;
     fill(this.#more, words.plan.showAll(changes.length), h("span", { class: "caution" }, notable.join(" · ")));

@@ -17,7 +17,7 @@ const say = words.placing;
 export default async function place(ref, name) {
   const conversation = live.state?.conversation.id;
   /** @type {{places: Record<Form, [string, string][]>, start: string}} */
-  const offer = await command("audio/destinations", { conversation });
+  const offer = await command("audio/destinations", { conversation, ref });
   const form = h("select", { onchange: () => refresh() }, ...options(Object.entries(say.forms)));
   const at = h("select");
   const start = h("input", { value: offer.start, autocomplete: "off", spellcheck: "false" });

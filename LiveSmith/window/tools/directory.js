@@ -137,7 +137,7 @@ export default function toolsPanel({ signal, detail }) {
   on("change", follow, signal);
   whenServersChange(list, signal);
   // A tool that takes files offers the conversation's own.
-  on("news", ({ topic }) => topic === "artifacts" && formOf && choose().catch(() => {}), signal);
+  on("news", ({ topic }) => ["artifacts", "attachments"].includes(topic) && formOf && list().catch(() => {}), signal);
   follow();
   attempt.run(list, run);
   const form = h(

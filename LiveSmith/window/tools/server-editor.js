@@ -25,7 +25,7 @@ const menu = (entries, value) => Object.assign(h("select", {}, ...options(Object
 export function editor(saved, key, close) {
   const { id, offer } = saved;
   const attempt = new Attempt();
-  const name = input(saved.name, { required: !offer, maxlength: 60 });
+  const name = input(saved.name, { required: !offer, maxlength: 60, placeholder: offer && saved.origin });
   const kind = menu(say.kinds, saved.command?.length ? "local" : "remote");
   const url = input(saved.url, { placeholder: "https://example.com/mcp" });
   const program = input(saved.command?.[0], { placeholder: "npx" });

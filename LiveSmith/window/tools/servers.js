@@ -51,8 +51,9 @@ export default function serversSection({ signal }) {
     };
     return fill(list, editor(settings, keyOf(settings), close));
   };
-  /** @type {(settings: Settings, label: string) => HTMLElement} */
-  const editButton = (settings, label) => button("button", () => edit(settings).querySelector("input")?.focus(), label);
+  /** @type {(settings: Settings, label: string, kind?: string) => HTMLElement} */
+  const editButton = (settings, label, kind = "button") =>
+    button(kind, () => edit(settings).querySelector("input")?.focus(), label);
 
   /** @param {Server} server */
   const card = (server) => {
@@ -87,7 +88,7 @@ export default function serversSection({ signal }) {
       list,
       !servers.length && !offers.length && h("p", { class: "hint" }, say.intro),
       ...servers.map(card),
-      ...offers.map((offer) => box(offer, null, editButton({ ...offer, name: "" }, say.add))),
+      ...offers.map((offer) => box(offer, null, editButton({ ...offer, name: "" }, say.connect, "button primary"))),
       h("div", {}, editButton({}, say.add)),
     );
     if (focused)
@@ -112,7 +113,8 @@ function box(settings, status, ...controls) {
   return h(
     "fieldset",
     { class: "card server", "aria-label": name, "data-key": keyOf(settings) },
-    h("p", {}, h("strong", {}, name), origin && h("span", { class: "hint" }, ` · ${say.from(origin)}`)),
+    h("p", {}, h("strong", {}, name)),
+    origin && h("p", { class: "hint" }, say.from(origin)),
     h("p", { class: "hint target", title: target }, target),
     status && assign(status, { role: "status" }),
     h("div", { class: "row wrap" }, ...controls),

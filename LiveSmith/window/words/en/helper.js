@@ -2,6 +2,7 @@ export default {
   helper: {
     intro:
       "A small program beside Live that measures audio and runs local MCP servers. Everything else works without it.",
+    needed: "That needs the helper",
     states: {
       missing: {
         name: "Not set up",

@@ -21,6 +21,7 @@ export default {
   servers: {
     intro: "Give Live Smith the tools of an MCP server, on the web or on this computer.",
     add: "Add connection",
+    connect: "Connect",
     newTitle: "New connection",
     from: (/** @type {string} */ plugin) => `From ${plugin}`,
     states: {

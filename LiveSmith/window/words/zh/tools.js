@@ -21,6 +21,7 @@ export default {
   servers: {
     intro: "让 Live Smith 使用网络上或本机 MCP 服务器的工具。",
     add: "添加连接",
+    connect: "连接",
     newTitle: "新连接",
     from: (/** @type {string} */ plugin) => `来自 ${plugin}`,
     states: {
