@@ -96,7 +96,12 @@ def _start(options: argparse.Namespace, stack: ExitStack) -> tuple[Harness, SetP
         print(f"Relay: {options.relay.resolve()} (README.md there says how to reply)")
     if options.is_live_smith:
         print(f"Window: {live.window_url}")
-    print(f"Set page: {page.url}\nSimulated Live {options.live} is running. Ctrl-C ends it.", flush=True)
+        if live.request("helper/status")["state"] in ("missing", "outdated"):
+            print("To measure audio or run Plugins, set up the helper: Settings > Extensions > Helper.")
+    print(
+        f"Set page: {page.url}\nSimulated Live {options.live} is running. It makes no sound. Ctrl-C ends it.",
+        flush=True,
+    )
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=(page.url,), daemon=True).start()
         if options.is_live_smith and not live.state()["settings"]["open_at_start"]:

@@ -52,6 +52,17 @@ def python(tmp_path):
     return shutil.which("python", path=tmp_path / "env" / BIN)
 
 
+def assert_holds_what_is_tracked_and_no_more(archive, clone, *paths):
+    """Besides the vendored packages, each of which brings its licence."""
+    with zipfile.ZipFile(archive) as opened:
+        names = {name for name in opened.namelist() if not name.endswith("/") and ".dist-info/" not in name}
+    vendored = {name for name in names if name.startswith("LiveSmith/_vendor/")}
+    assert names - vendored == {*run("git", "ls-files", *paths, cwd=clone).splitlines(), "LiveSmith/LICENSE"}
+    licensed = {name.split("/")[3] for name in vendored if "/licenses/" in name}
+    assert len(licensed) == len(requirements("runtime.txt"))
+    assert not [name for name in vendored if name.endswith((".pyc", ".so", ".pyd"))]
+
+
 def assert_the_demo_serves_its_window(command, folder):
     command = [*command, "demo", "--no-browser", "--data", "data"]
     environment = {**os.environ, "LIVESMITH_LOCAL_SERVERS": ""}
@@ -69,6 +80,7 @@ def test_a_bare_python_builds_installs_and_demonstrates_without_the_test_tools(c
     run(python, clone / "build.py", cwd=tmp_path, PATH="")
     with zipfile.ZipFile(clone / "dist/LiveSmith.zip") as archive:
         assert {"LiveSmith/__init__.py", "LiveSmith/_vendor/h11/__init__.py"} <= set(archive.namelist())
+    assert_holds_what_is_tracked_and_no_more(clone / "dist/LiveSmith.zip", clone, "LiveSmith", ":!LiveSmith/cli")
     offline = {"PATH": "", "PIP_NO_INDEX": "1", "LIVESMITH_DATA": str(tmp_path / "data")}
     run(python, clone / "build.py", "install", "--to", "scripts", cwd=tmp_path, **offline)
     assert (tmp_path / "scripts/LiveSmith/LICENSE").is_file()
@@ -92,6 +104,7 @@ def test_pip_gives_a_command_that_works_without_the_checkout(clone, python, tmp_
     if source == "wheel":
         run(python, "-m", "pip", "wheel", clone, cwd=tmp_path)
         (package,) = tmp_path.glob("*.whl")
+        assert_holds_what_is_tracked_and_no_more(package, clone, "LiveSmith", "fake_live")
     run(python, "-m", "pip", "install", package, cwd=tmp_path)
     clone.rename(tmp_path / "gone")
     livesmith = shutil.which("livesmith", path=Path(python).parent)

@@ -17,6 +17,7 @@ from ..models.profile import Profile
 from ..models.profiles import Profiles
 from ..store.conversations import Conversations, Heading, Record
 from ..store.disk import StoreError
+from ..store.names import shortened
 from ..workshop import Refusal, Workshop
 
 T = TypeVar("T")
@@ -27,7 +28,7 @@ def new_id() -> str:
 
 
 def _title(asked: Json) -> str:
-    return (" ".join(asked["text"].split()) or ", ".join(file["name"] for file in asked.get("files", ())))[:60]
+    return shortened(" ".join(asked["text"].split()) or ", ".join(file["name"] for file in asked.get("files", ())), 60)
 
 
 class Conversation:

@@ -13,6 +13,14 @@ def one_line(text: str) -> str:
     return " ".join("".join(each if each.isprintable() else " " for each in text).split())
 
 
+def shortened(line: str, most: int) -> str:
+    """Cut after a word, unless that loses half of it, as in a language without spaces."""
+    if len(line) <= most:
+        return line
+    words = line[:most].rpartition(" ")[0]
+    return f"{(words if len(words) > most // 2 else line[: most - 1]).rstrip(' ,;:')}…"
+
+
 def stem_of(name: str) -> str:
     """Without its extension. A full stop in "Take no. 2" or "Mix 1.2" begins none."""
     return re.sub(r"(?<=.)\.[A-Za-z][A-Za-z0-9]{0,7}$", "", name)

@@ -11,7 +11,7 @@ from ...extensions.connections import Connection, ServiceError
 from ...host.tasks import Cancelled
 from ...liveset.names import address, bar, tidy
 from ...net.http import MEGABYTE
-from ...store.names import stem_of
+from ...store.names import shortened, stem_of
 from ...workshop import Refusal
 from ..artifacts import Artifacts
 from ..materials import is_ref
@@ -95,9 +95,7 @@ class Ordering:
             title = order.title or order.prompt or order.lyrics
             parent = order.source or ("" if caller.by_user else artifacts.source)
             parent = parent and (await artifacts.get(parent)).ref
-        title = tidy(title)
-        if len(title) > LONGEST_TITLE:
-            title = f"{title[:LONGEST_TITLE].rsplit(' ', 1)[0].rstrip(',;')}…"
+        title = shortened(tidy(title), LONGEST_TITLE)
         whose = caller.conversation.id, connection.id, connection.provider, connection.name
         named = audio.name if audio else ""
         played = audio and (Timing.of(audio.clip, audio.grid) if audio.clip else audio.timing)

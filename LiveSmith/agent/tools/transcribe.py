@@ -23,6 +23,7 @@ from ...liveset.nodes import Kind, NotYet, Role, SetError
 from ...liveset.parts import split_range
 from ...music import harmony
 from ...music.notes import Note, parse_pitch
+from ...store.names import stem_of
 from ..hearing import LONGEST, Tune, fitting_chords, tune_of
 from ..sounds import Sound, Stored, played_by, seconds_in
 
@@ -61,7 +62,7 @@ class Transcribe:
         require_free(place, tune.length)
         changes += add_midi_clip(draft, place, tune.length)
         clip = changes[-1].target
-        name = tune.clips[0].name if tune.clips else sounds[0].name.partition(" (")[2].rpartition(".")[0]
+        name = tune.clips[0].name if tune.clips else stem_of(sounds[0].name.partition(" (")[2][:-1])
         changes += await set_values(clip, {"name": f"{name} {self.part}".strip()} | self.values)
         written = await change_notes(clip, notes, {})
         written.text += about

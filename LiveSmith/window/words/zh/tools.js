@@ -1,7 +1,7 @@
 export default {
   tools: {
     intro:
-      "不经模型，直接运行任何工具或操作。编辑范围和审批仍然有效。可以这样指定对象：Bass、Bass/slot 2，或用 Bass/@9 表示第 9 小节的片段。",
+      "不经模型，直接运行任何工具或操作。范围和确认方式仍然有效。可以这样指定对象：Bass、Bass/slot 2，或用 Bass/@9 表示第 9 小节的片段。",
     prompt: "请选择…",
     choose: "工具或操作",
     groups: { tools: "工具", actions: "操作" },
