@@ -6,7 +6,7 @@ import { language } from "./strings.js";
 /** @import { Kind, Pattern } from "./patterns.js" */
 
 const LONGEST = 2000;
-const MOST_SENTENCES = 6;
+const MOST_SENTENCES = 12;
 const LONGEST_NAME = 8; // words
 const AFTER_SENTENCE = /(?<=[.?!]["”)]? )(?! )|(?<=\n)/;
 

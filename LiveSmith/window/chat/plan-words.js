@@ -17,11 +17,17 @@ export function planTitle({ title, steps }) {
 }
 
 /**
+ * The row of locators is the one that has no track's colour.
+ * @param {NonNullable<Change["timeline"]>["rows"][number]} row
+ */
+const wordedRow = (row) => (row.name === "Locators" && !row.color ? { ...row, name: label(row.name) } : row);
+
+/**
  * @param {Change} change
  * @returns {Change}
  */
 export function worded(change) {
-  const { text, before, after, warning, result } = change;
+  const { text, before, after, warning, result, timeline } = change;
   const value = NAMING.test(text) ? String : phrase;
   const failed = result?.state === "failed" || result?.state === "remains";
   return {
@@ -30,6 +36,7 @@ export function worded(change) {
     before: before && value(before),
     after: after && value(after),
     warning: sentence(warning),
+    timeline: timeline && { ...timeline, rows: timeline.rows.map(wordedRow) },
     result: result && { ...result, text: (failed ? sentence : value)(result.text ?? "") },
   };
 }

@@ -10,7 +10,22 @@ import { label, sentence } from "../translation.js";
  * The name stays, since the model and the manual use it.
  * @param {string} name
  */
-export const toolLabel = (name) => (label(name) === name ? name : `${label(name)} (${name})`);
+export function toolLabel(name) {
+  const [own] = name.split(" ");
+  return label(own) === own ? name : `${label(own)} · ${name}`;
+}
+
+/**
+ * An action's summary is written without the capital that its form gives it.
+ * @param {string} description
+ */
+function described(description) {
+  const written = description.charAt(0).toLowerCase() + description.slice(1);
+  return sentence(sentence(description)[0] === description[0] ? written : description).replace(
+    /^[a-z]/,
+    description[0],
+  );
+}
 
 /** @param {{schema: Schema, description: string}} form */
 export function wordedForm({ schema, description }) {
@@ -19,5 +34,5 @@ export function wordedForm({ schema, description }) {
     const title = label(field.title ?? sentenceCase(name));
     return [name, { ...field, title, description: field.description && label(field.description) }];
   });
-  return { schema: { ...schema, properties: Object.fromEntries(fields) }, description: sentence(description) };
+  return { schema: { ...schema, properties: Object.fromEntries(fields) }, description: described(description) };
 }

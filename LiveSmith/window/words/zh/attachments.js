@@ -5,7 +5,7 @@ export default {
     drop: "松开即可添加",
     tray: "附件",
     next: "下一条请求",
-    nextHint: "这些文件会随下一条消息发送给模型提供方。",
+    nextHint: "这些文件会随下一条消息发送给模型服务商。",
     none: "暂无文件。可以粘贴、拖入窗口，或点击回形针添加。",
     refused: (name, reason) => `${name}：${reason}`,
     unreadable: "这是文件夹，或是无法读取的文件。",

@@ -11,7 +11,7 @@ export default {
     /** @type {(n: number, most: number) => string} */
     chosen: (n, most) => `已选 ${n} 个，最多 ${most} 个`,
     /** @type {(place: string) => string} */
-    place: (place) => place.replace(/^@(.+)/, "第 $1 小节").replace("slot", "插槽"),
+    place: (place) => place.replace(/^@(.+)/, "第 $1 小节").replace("slot", "片段槽"),
     noClips: "此工程还没有 MIDI 片段。",
     noGenerator: "请先连接模型。",
     generator: "生成器",

@@ -59,7 +59,7 @@ export default {
     startHint: "编曲视图中的小节（如 9），或小节和拍（如 9|3）。",
     notesOnly: "只添加音符。速度、拍号和控制器仍保留在文件中。",
     otherTempo: (tempo, meter) => `只添加音符。文件为 ${tempo} BPM、${meter} 拍；工程的速度和拍号保持不变。`,
-    needsStructure: "新建轨道需要“结构”权限范围，而此对话已将其关闭。",
+    needsStructure: "新建轨道需要“结构”范围，而此对话已将其关闭。",
     inspected: { name: "我已检查过工程", hint: "此文件上次导入时中断，部分内容可能已在工程中。" },
     noParts: "请至少勾选一个声部。",
     preview: "预览",
