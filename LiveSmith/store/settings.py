@@ -38,7 +38,6 @@ class Settings:
     """What a message does that is sent during a response."""
     shortcuts: list[str] = field(default_factory=lambda: ["context", "brief", "artifacts"])
     meter: bool = True
-
     proxy: str = "none"
     proxy_url: str = ""
     profiles: list[dict[str, Any]] = field(default_factory=list, repr=False)

@@ -58,6 +58,12 @@ export function choice(input, { name, hint }) {
   );
 }
 
+/**
+ * @param {string} href
+ * @param {string} text
+ */
+export const outsideLink = (href, text) => h("a", { href, target: "_blank", rel: "noopener noreferrer" }, text);
+
 /** @param {[string, string][]} entries values and their labels */
 export function options(entries) {
   return entries.map(([value, label]) => h("option", { value }, label));
@@ -97,6 +103,18 @@ export class Attempt extends HTMLElement {
     } finally {
       if (control) this.#busy.delete(assign(control, { "aria-busy": null }));
     }
+  }
+
+  /**
+   * A form's `onsubmit`.
+   * @param {() => Promise<unknown>} work
+   * @param {Element} control
+   */
+  submitting(work, control) {
+    return (/** @type {Event} */ event) => {
+      event.preventDefault();
+      this.run(work, control);
+    };
   }
 
   /**

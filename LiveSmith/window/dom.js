@@ -57,3 +57,36 @@ export function svg(tag, attributes = {}, ...children) {
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
+
+/**
+ * As `fill`, but a child that is in its place is not touched, and so keeps its focus and plays on.
+ * @param {Element} element
+ * @param {Element[]} children
+ */
+export function arrange(element, children) {
+  for (const child of [...element.children]) if (!children.includes(child)) child.remove();
+  for (const [place, child] of children.entries()) {
+    if (element.children[place] !== child) element.insertBefore(child, element.children[place] ?? null);
+  }
+}
+
+/**
+ * For what is costly to draw: most of a long conversation is never scrolled to.
+ * @param {Element} element
+ * @param {() => unknown} act
+ */
+export function whenSeen(element, act) {
+  const observer = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    observer.disconnect();
+    act();
+  });
+  observer.observe(element);
+}
+
+/**
+ * Whether the key belongs to an input method. Safari ends a composition before the key that confirms it, and marks
+ * that key only with the code 229.
+ * @param {KeyboardEvent} event
+ */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;

@@ -48,3 +48,18 @@ export function save(blob, name) {
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), TIME_TO_SAVE_MS);
 }
+
+/**
+ * An unseen input, whose `click` asks for files. The same file can be chosen twice in a row.
+ * @param {import("./dom.js").Attributes} attributes
+ * @param {(files: File[]) => unknown} take
+ */
+export function filePicker(attributes, take) {
+  const picker = h("input", { type: "file", hidden: true, ...attributes });
+  picker.addEventListener("change", () => {
+    const files = [...(picker.files ?? [])];
+    picker.value = "";
+    if (files.length) take(files);
+  });
+  return picker;
+}

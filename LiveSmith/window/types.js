@@ -23,7 +23,9 @@
  * @typedef {{kind: string, name: string, gone: boolean, place: string, color: string | null}} Pin
  * @typedef {{id: string, turn: "steer" | "queue" | "paused", text: string, files?: {name: string}[]}} FollowUp
  * @typedef {{name: string, protocol: string, base_url: string}} Provider
- * @typedef {Provider & {model: string, has_key: boolean, small?: boolean}} Profile
+ * @typedef {Provider & {id: string, model: string, has_key: boolean, small: boolean, effort: string, efforts: string[],
+ *   searches: boolean, sign_in: string, context_window: number | null, compact_at: number | null,
+ *   accepts: Record<string, boolean>, may_hear: boolean}} Profile the model of the conversation on show
  * @typedef {Provider & {id: string, key_prefix: string, key_url: string, needs_key: boolean}} Preset
  * @typedef {Provider & {models: string[]}} LocalServer
  * @typedef {{input: number, cached: number, output: number, calls: number}} Usage

@@ -42,8 +42,13 @@ def test_conversations_keep_their_drafts_and_are_searched_renamed_exported_and_d
     expect(row(window, "Looser hats")).not_to_contain_text("Draft")
     window.expect_accessible()
     row(window, "darker").get_by_role("button", name="Rename").click()
-    window.field("Title").fill(MARKUP)
-    window.keyboard.press("Enter")
+    with window.page.expect_request("**/conversation/rename") as renaming:
+        window.field("Title").fill("yin")
+        # Safari's Enter that only confirms an input method's choice.
+        window.field("Title").dispatch_event("keydown", {"key": "Enter", "keyCode": 229})
+        window.field("Title").fill(MARKUP)
+        window.keyboard.press("Enter")
+    assert renaming.value.post_data_json["title"] == MARKUP
     with window.page.expect_download() as download:
         row(window, "bold").get_by_role("button", name="Export").click()
     exported = download.value.path().read_text("utf-8")

@@ -2,12 +2,13 @@
 
 import { Attempt, button } from "../controls.js";
 import { h } from "../dom.js";
+import { joined } from "../format.js";
 import { icon } from "../icons.js";
 import { go } from "../navigation.js";
 import { words } from "../strings.js";
 import { openArtifact, tagOf, titleOf } from "./names.js";
 import { sourceLink } from "./source-chip.js";
-import { actions, factsOf, joined, preview, thumbnail } from "./version.js";
+import { actions, factsOf, preview, thumbnail } from "./version.js";
 
 /** @import { Version } from "./names.js" */
 

@@ -2,11 +2,13 @@
 
 import { Attempt, button } from "../controls.js";
 import { assign, fill, h, setText } from "../dom.js";
+import { joined } from "../format.js";
 import { icon } from "../icons.js";
+import { latestOnly } from "../latest.js";
 import { commandHere, live } from "../live.js";
 import { words } from "../strings.js";
-import { latestOnly, onNews } from "./names.js";
-import { factsOf, joined, thumbnail } from "./version.js";
+import { onNews } from "./names.js";
+import { factsOf, thumbnail } from "./version.js";
 import { workView } from "./work.js";
 
 /**

@@ -35,18 +35,3 @@ export function onNews(topic, listener, signal) {
   on("news", (news) => news.topic === topic && news.conversation === live.state?.conversation.id && listener(), signal);
   on("conversation", listener, signal);
 }
-
-/**
- * Makes a function that reads and draws, and that drops an answer which a later one has overtaken.
- * @template T
- * @param {() => Promise<T>} read
- * @param {(answer: T) => unknown} draw
- */
-export function latestOnly(read, draw) {
-  let latest = 0;
-  return async () => {
-    const turn = ++latest;
-    const answer = await read();
-    if (turn === latest) draw(answer);
-  };
-}

@@ -3,9 +3,10 @@
 import { button, iconButton } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { icon } from "../icons.js";
+import { latestOnly } from "../latest.js";
 import { commandHere } from "../live.js";
 import { words } from "../strings.js";
-import { latestOnly, onNews, openArtifact, titleOf } from "./names.js";
+import { onNews, openArtifact, titleOf } from "./names.js";
 
 /** @param {import("./names.js").Version} version */
 export function sourceLink(version) {

@@ -1,9 +1,10 @@
 // One saved version: its name, its facts, its preview, and what can be done with it.
 
-import player, { clock } from "../attachments/player.js";
+import player from "../attachments/player.js";
 import { addToDraft } from "../chat/draft.js";
 import { svg } from "../dom.js";
 import { download, save } from "../files.js";
+import { clock } from "../format.js";
 import { icon } from "../icons.js";
 import { commandHere } from "../live.js";
 import { addToLive } from "../midi/import.js";
@@ -21,9 +22,6 @@ const ROWS = 8;
 export function factsOf({ kind, overview: { bars, parts = 0, seconds } }) {
   return [say.kinds[kind], bars && say.bars(bars), parts > 1 && say.parts(parts), seconds && clock(seconds)];
 }
-
-/** @param {unknown[]} facts */
-export const joined = (facts) => facts.filter(Boolean).join(" · ");
 
 /** @param {Version} version */
 export function thumbnail({ kind, overview: { sketch } }) {

@@ -2,12 +2,14 @@
 
 import { Attempt, button, field, iconButton, options } from "../controls.js";
 import { assign, fill, h, setText } from "../dom.js";
+import { joined } from "../format.js";
 import { icon } from "../icons.js";
+import { latestOnly } from "../latest.js";
 import { commandHere } from "../live.js";
 import { MidiComparison } from "../midi/viewer.js";
 import { language, words } from "../strings.js";
-import { latestOnly, tagOf } from "./names.js";
-import { actions, factsOf, joined, preview } from "./version.js";
+import { tagOf } from "./names.js";
+import { actions, factsOf, preview } from "./version.js";
 
 /**
  * @import { Version } from "./names.js"

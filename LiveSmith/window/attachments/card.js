@@ -1,12 +1,13 @@
 // One attachment, as the tray, the Next request list and a sent message show it.
 
 import { button, iconButton, sheet } from "../controls.js";
-import { assign, h } from "../dom.js";
+import { assign, h, whenSeen } from "../dom.js";
+import { clock, joined } from "../format.js";
 import { icon } from "../icons.js";
 import { commandHere, live } from "../live.js";
 import { words } from "../strings.js";
-import { content, whenSeen } from "./content.js";
-import player, { clock } from "./player.js";
+import { showImage } from "./content.js";
+import player from "./player.js";
 
 /** @import { Attachment } from "./pending.js" */
 /** @import { Attempt } from "../controls.js" */
@@ -20,9 +21,7 @@ const HEARD = ["wav", "mp3"];
 function facts({ format, size, seconds = 0, pages = 0, original, start = 0 }) {
   const amount = size < 2 ** 20 ? `${Math.ceil(size / 1024)} KB` : `${(size / 2 ** 20).toFixed(1)} MB`;
   const span = original && say.span(clock(start, 2), clock(start + seconds, 2));
-  return [span || say.formats[format] || format.toUpperCase(), amount, pages > 1 && say.long]
-    .filter(Boolean)
-    .join(" · ");
+  return joined([span || say.formats[format] || format.toUpperCase(), amount, pages > 1 && say.long]);
 }
 
 /**
@@ -30,7 +29,7 @@ function facts({ format, size, seconds = 0, pages = 0, original, start = 0 }) {
  * @param {Attachment} file
  */
 export function caveat({ kind, format, cut }) {
-  const accepts = /** @type {{accepts?: Record<string, boolean>} | null | undefined} */ (live.state?.profile)?.accepts;
+  const accepts = live.state?.profile?.accepts;
   if (accepts && (kind === "image" || kind === "pdf") && !accepts[kind]) return { text: say.cannot[kind], bad: true };
   if (accepts && kind === "audio") {
     return { text: !accepts.audio ? say.notHeard : HEARD.includes(format) ? say.heard : say.notHeardAsIs, bad: false };
@@ -39,11 +38,7 @@ export function caveat({ kind, format, cut }) {
 }
 
 /** @param {Attachment} file */
-async function picture(file) {
-  const src = URL.createObjectURL(new Blob([await content(file)], { type: IMAGE_TYPES[file.format] }));
-  const release = () => URL.revokeObjectURL(src);
-  return h("img", { src, alt: "", onload: release, onerror: release });
-}
+const picture = (file) => showImage(h("img", { alt: "" }), file, IMAGE_TYPES[file.format]);
 
 /** @param {Attachment} file */
 async function open(file) {

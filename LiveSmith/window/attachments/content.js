@@ -1,5 +1,6 @@
 // A stored file's bytes. The latest few are kept, so that what was just dropped in is not fetched back from Live.
 
+import { assign } from "../dom.js";
 import { download } from "../files.js";
 
 const KEPT = 6;
@@ -36,15 +37,13 @@ export async function content(file) {
 }
 
 /**
- * A long conversation has many files, and most are never scrolled to.
- * @param {Element} element
- * @param {() => unknown} act
+ * Its address is given up once it has loaded.
+ * @param {HTMLImageElement} image
+ * @param {import("../files.js").StoredFile} file
+ * @param {string} type
  */
-export function whenSeen(element, act) {
-  const observer = new IntersectionObserver((entries) => {
-    if (!entries.some((entry) => entry.isIntersecting)) return;
-    observer.disconnect();
-    act();
-  });
-  observer.observe(element);
+export async function showImage(image, file, type) {
+  const src = URL.createObjectURL(new Blob([await content(file)], { type }));
+  const release = () => URL.revokeObjectURL(src);
+  return assign(image, { src, onload: release, onerror: release });
 }

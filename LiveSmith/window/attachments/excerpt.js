@@ -2,10 +2,11 @@
 
 import { Attempt, field, iconButton, sheet } from "../controls.js";
 import { assign, h, setText } from "../dom.js";
+import { clock } from "../format.js";
 import { commandHere } from "../live.js";
 import { words } from "../strings.js";
 import { attach } from "./pending.js";
-import { clock, Player } from "./player.js";
+import { Player } from "./player.js";
 
 const SHORTEST = 0.01;
 const GRIP_PX = 10;

@@ -1,7 +1,7 @@
 // The pending files as cards. A card lasts as long as its file does, so that its player plays on.
 
 import { iconButton } from "../controls.js";
-import { h, setText } from "../dom.js";
+import { arrange, h, setText } from "../dom.js";
 import { icon } from "../icons.js";
 import { words } from "../strings.js";
 import { card, caveat } from "./card.js";
@@ -53,10 +53,7 @@ export function pendingList(attempt, onFocusLost, signal) {
       put(each, () => arrivalCard(each), { text, bad: false });
     }
     const hadFocus = list.contains(document.activeElement);
-    for (const [key, element] of before) if (!cards.has(key)) element.remove();
-    for (const [index, element] of [...cards.values()].entries()) {
-      if (list.children[index] !== element) list.insertBefore(element, list.children[index] ?? null);
-    }
+    arrange(list, [...cards.values()]);
     list.hidden = cards.size === 0;
     if (hadFocus && !list.contains(document.activeElement)) onFocusLost();
   }, signal);

@@ -2,9 +2,9 @@
 
 import { holdDraft } from "../chat/draft.js";
 import { upload } from "../files.js";
+import { latestOnly } from "../latest.js";
 import { command, commandHere, live, on } from "../live.js";
 import { words } from "../strings.js";
-import { sentence } from "../translation.js";
 import { remember } from "./content.js";
 import { fitToSend } from "./picture.js";
 
@@ -22,7 +22,6 @@ const changed = () => changes.dispatchEvent(new Event("change"));
 export const pending = { files: /** @type {Attachment[]} */ ([]), trouble: "" };
 /** @type {Set<Arrival>} */
 const arrivals = new Set();
-let asked = 0;
 let listed = "";
 /** @type {Promise<unknown>} files go one by one, so that they keep their order and each is judged with those before */
 let queue = Promise.resolve();
@@ -40,13 +39,13 @@ export function onPending(listener, signal) {
   listener();
 }
 
-async function refresh() {
-  const mine = ++asked;
-  const answer = await commandHere("attachments/list").catch((error) => ({ pending: [], trouble: error.message }));
-  if (mine !== asked) return;
-  Object.assign(pending, { files: answer.pending, trouble: sentence(answer.trouble ?? "") });
-  changed();
-}
+const refresh = latestOnly(
+  () => commandHere("attachments/list").catch((error) => ({ pending: [], trouble: error.message })),
+  (answer) => {
+    Object.assign(pending, { files: answer.pending, trouble: answer.trouble ?? "" });
+    changed();
+  },
+);
 
 on("conversation", ({ conversation }) => {
   if (listed !== conversation.id) pending.files = [];

@@ -1,10 +1,11 @@
 // Plays a stored audio file, over its waveform. One plays at a time.
 
 import { Attempt, button } from "../controls.js";
-import { assign, fill, h, setText, svg } from "../dom.js";
+import { assign, fill, h, setText, svg, whenSeen } from "../dom.js";
+import { clock } from "../format.js";
 import { icon } from "../icons.js";
 import { words } from "../strings.js";
-import { content, isAtHand, whenSeen } from "./content.js";
+import { content, isAtHand } from "./content.js";
 import { Sound } from "./sound.js";
 
 /** @typedef {import("../files.js").StoredFile & import("./sound.js").Facts & {name: string}} AudioFile */
@@ -16,12 +17,6 @@ const FETCHED_UNASKED = 64 * 2 ** 20;
 const outlines = new Map();
 /** @type {Player | null} */
 let latest = null;
-
-/** @type {(seconds: number, decimals?: number) => string} */
-export function clock(seconds, decimals = 0) {
-  const rounded = Number(seconds.toFixed(decimals));
-  return `${Math.floor(rounded / 60)}:${(rounded % 60).toFixed(decimals).padStart(decimals ? 3 + decimals : 2, "0")}`;
-}
 
 /** @param {Float32Array} peaks */
 function outline(peaks) {

@@ -2,6 +2,7 @@
 
 import { iconButton } from "../controls.js";
 import { assign, h } from "../dom.js";
+import { filePicker } from "../files.js";
 import { go } from "../navigation.js";
 import { words } from "../strings.js";
 import { pendingList } from "./list.js";
@@ -62,12 +63,7 @@ function acceptDrops(take) {
 
 /** @param {Attempt} attempt */
 export function attachButton(attempt) {
-  const chooser = h("input", { type: "file", multiple: true, hidden: true });
-  chooser.addEventListener("change", () => {
-    const files = [...(chooser.files ?? [])];
-    chooser.value = "";
-    attempt.run(() => attach(files));
-  });
+  const chooser = filePicker({ multiple: true }, (files) => attempt.run(() => attach(files)));
   return h(
     "span",
     { class: "attach" },

@@ -2,6 +2,7 @@
 
 import { options } from "../controls.js";
 import { fill, h } from "../dom.js";
+import { clock } from "../format.js";
 import { words } from "../strings.js";
 import { chart } from "./chart.js";
 
@@ -98,9 +99,6 @@ function loudness(sounds) {
   const ticks = times.map((time) => [time / length, step < 10 ? `${Number(time.toFixed(1))} s` : clock(time)]);
   return lines.length > 0 && chart(say.loudness, lines, ticks, [3, 6, 9, 12]);
 }
-
-/** @param {number} seconds */
-const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
 /** @param {Sound[]} sounds */
 function spectrum(sounds) {

@@ -1,6 +1,6 @@
 import { arriving, onPending, pending } from "../attachments/pending.js";
 import { Attempt, confirmed, iconButton } from "../controls.js";
-import { assign, fill, h, setText } from "../dom.js";
+import { assign, fill, h, isComposing, setText } from "../dom.js";
 import { command, commandHere, live, on } from "../live.js";
 import { words } from "../strings.js";
 import { belonging } from "./belonging.js";
@@ -14,8 +14,6 @@ import { slashHints } from "./slash.js";
 /** @import { NoticeItem } from "../types.js" */
 
 const REPLACES = "draft-replaces";
-// Safari ends a composition before the Enter that confirms it, and marks that key only with this code.
-const IME_KEY_CODE = 229;
 
 export class Composer extends HTMLElement {
   #attempt = new Attempt();
@@ -162,7 +160,7 @@ export class Composer extends HTMLElement {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === IME_KEY_CODE) return;
+    if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
     event.preventDefault();
     this.#submit();
   }

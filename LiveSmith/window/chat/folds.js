@@ -2,6 +2,7 @@
 
 import { button } from "../controls.js";
 import { assign, fill, h } from "../dom.js";
+import { joined } from "../format.js";
 import { icon } from "../icons.js";
 import { words } from "../strings.js";
 import { activity } from "../translation.js";
@@ -91,9 +92,7 @@ function label(head, run) {
   const failed = run.filter((item) => item.kind === "tool" && item.state === "failed").length;
   const applied = run.filter((item) => item.kind === "plan" && item.state === "applied").length;
   const now = running && ("title" in last ? activity(last.title) : words.chat.thinking);
-  const text = [words.chat.steps(run.length), applied && words.chat.plansApplied(applied), now]
-    .filter(Boolean)
-    .join(" · ");
+  const text = joined([words.chat.steps(run.length), applied && words.chat.plansApplied(applied), now]);
   if (head.dataset.drawn === `${text}${failed}`) return head;
   assign(head, { "data-drawn": `${text}${failed}`, "data-state": running && "running" });
   const failures = failed > 0 && h("span", { class: "bad" }, words.chat.stepsFailed(failed));

@@ -1,6 +1,6 @@
 // Pictures of a change. Across is in per cent and down in pixels, so they stretch with the window unredrawn.
 
-import { fill, h, svg } from "../dom.js";
+import { fill, h, svg, whenSeen } from "../dom.js";
 import { MARKS, tally } from "../midi/viewer.js";
 import { words } from "../strings.js";
 
@@ -20,16 +20,6 @@ const MOST_BEAT_LINES = 32;
 const percent = (span, beats) => (100 * beats) / (span.end - span.start || 1);
 /** @type {(span: Span, beat: number) => string} */
 const across = (span, beat) => `${percent(span, beat - span.start)}%`;
-
-/** Drawn on first coming near the screen, so that a plan with hundreds of pictures opens at once. */
-const undrawn = new WeakMap();
-const nearScreen = new IntersectionObserver((entries) => {
-  for (const { target, isIntersecting } of entries) {
-    if (!isIntersecting) continue;
-    nearScreen.unobserve(target);
-    undrawn.get(target)();
-  }
-});
 
 /** @param {Timeline} preview */
 export function timeline(preview) {
@@ -101,14 +91,13 @@ function figure(name, span, height, labels, shapes, keys) {
   const plot = svg("svg", { class: "plot", height, role: "img", "aria-label": name });
   const legend = h("figcaption", {}, ...keys.map(([kind, text]) => h("span", { class: kind }, text)));
   const element = h("figure", { class: "plotted" }, ruler, h("div", { class: "gutter" }, ...gutter), plot, legend);
-  undrawn.set(element, () => {
+  whenSeen(element, () => {
     const numbers = lines(span, numberedStep(span)).map((beat) =>
       svg("text", { x: across(span, beat), dx: 2, y: 9 }, String(Math.round(beat / span.bar) + 1)),
     );
     fill(ruler, ...numbers);
     fill(plot, ...shapes());
   });
-  nearScreen.observe(element);
   return element;
 }
 

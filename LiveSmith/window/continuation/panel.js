@@ -1,11 +1,12 @@
 // MIDI continuation: the buffer, or the form that sets it up.
 
 import { card } from "../artifacts/cards.js";
-import { latestOnly, onNews } from "../artifacts/names.js";
-import { joined } from "../artifacts/version.js";
+import { onNews } from "../artifacts/names.js";
 import { Attempt, iconButton } from "../controls.js";
-import { assign, fill, h, setText } from "../dom.js";
+import { arrange, assign, fill, h, setText } from "../dom.js";
+import { joined } from "../format.js";
 import { icon } from "../icons.js";
+import { latestOnly } from "../latest.js";
 import { commandHere, live, on } from "../live.js";
 import { addToLive } from "../midi/import.js";
 import { words } from "../strings.js";
@@ -142,12 +143,7 @@ function bufferView(attempt, edit, check) {
     const vacant = Array.from({ length: Math.max(0, setup.capacity - sections.length) }, (_, place) =>
       h("p", { class: "vacant" }, ...(filling && !place ? [icon("spinner"), say.writing] : [say.vacant])),
     );
-    /** @type {Element[]} */
-    const wanted = [...cards.values(), ...vacant];
-    for (const child of [...slots.children]) if (!wanted.includes(child)) child.remove();
-    for (const [place, child] of wanted.entries()) {
-      if (slots.children[place] !== child) slots.insertBefore(child, slots.children[place]);
-    }
+    arrange(slots, [...cards.values(), ...vacant]);
     setText(status, outdated ? "" : importing ? say.waiting : say.ready(sections.length, setup.capacity));
     setText(problem, sentence(outdated || state.trouble));
     setText(filler, filling ? say.stop : say.fill);

@@ -2,6 +2,7 @@
 
 import { Attempt, choice, field, options } from "../controls.js";
 import { fill, h, setText } from "../dom.js";
+import { joined } from "../format.js";
 import { commandHere, live } from "../live.js";
 import { SchemaForm } from "../schema-form.js";
 import { words } from "../strings.js";
@@ -41,7 +42,7 @@ export function setupForm({ clips, generators, most }, saved, done) {
     h("input", { type: "checkbox", value: addressOf(clip), checked: first.clips.includes(addressOf(clip)) }),
   );
   const rows = clips.flatMap((clip, place) => {
-    const row = choice(boxes[place], { name: [clip.name, say.place(clip.place)].filter(Boolean).join(" · ") });
+    const row = choice(boxes[place], { name: joined([clip.name, say.place(clip.place)]) });
     boxes[place].ariaLabel = `${clip.track}: ${boxes[place].ariaLabel}`;
     return clip.track === clips[place - 1]?.track ? [row] : [h("strong", {}, clip.track), row];
   });
@@ -104,14 +105,10 @@ export function setupForm({ clips, generators, most }, saved, done) {
     return done();
   };
   const save = h("button", { class: "button primary" }, say.save);
-  /** @param {Event} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    attempt.run(
-      () => commandHere("continuation/setup", { ...entered(), arguments: settings?.value ?? {} }).then(close),
-      save,
-    );
-  };
+  const onsubmit = attempt.submitting(
+    () => commandHere("continuation/setup", { ...entered(), arguments: settings?.value ?? {} }).then(close),
+    save,
+  );
   return h(
     "form",
     { class: "stack", onsubmit, oninput },

@@ -2,6 +2,7 @@
 
 import { sheet } from "../controls.js";
 import { assign, h } from "../dom.js";
+import { latestOnly } from "../latest.js";
 import { command, on } from "../live.js";
 import { words } from "../strings.js";
 
@@ -23,7 +24,8 @@ export const fetchCatalogue = () => command("skill/list");
  * @param {AbortSignal} signal
  */
 export function watchCatalogue(draw, attempt, signal) {
-  const load = () => fetchCatalogue().then(draw, (error) => attempt.say(error.message));
+  const read = latestOnly(fetchCatalogue, draw);
+  const load = () => read().catch((error) => attempt.say(error.message));
   on("news", ({ topic }) => topic === "skills" && load(), signal);
   load();
 }

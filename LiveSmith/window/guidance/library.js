@@ -1,5 +1,6 @@
 import { Attempt, button, confirmed, iconButton } from "../controls.js";
 import { fill, h, setText } from "../dom.js";
+import { filePicker } from "../files.js";
 import { command } from "../live.js";
 import { words } from "../strings.js";
 import { describe, grouped, viewButton, watchCatalogue } from "./catalogue.js";
@@ -13,7 +14,7 @@ const say = words.skills;
 export default function librarySection({ signal }) {
   const attempt = new Attempt();
   const [list, status] = [h("div"), h("span", { class: "hint", role: "status" })];
-  const picker = h("input", { type: "file", multiple: true, hidden: true, "aria-label": say.file });
+  const picker = filePicker({ multiple: true, "aria-label": say.file }, (files) => attempt.run(() => importAll(files)));
   const add = button("button", () => picker.click(), say.import);
   let largest = 0;
 
@@ -41,11 +42,6 @@ export default function librarySection({ signal }) {
     setText(status, ids.length ? say.imported(ids.join(", ")) : "");
     if (faults.length) throw new Error(faults.join("\n"));
   };
-  picker.addEventListener("change", () => {
-    const files = [...(picker.files ?? [])];
-    picker.value = "";
-    attempt.run(() => importAll(files));
-  });
   /** @param {string} id */
   const remove = async (id) => {
     if (!(await confirmed(say.removeQuestion(id), say.removeDetail, say.remove))) return;

@@ -1,6 +1,6 @@
 // Completes $skill-id in the composer.
 
-import { assign, fill, h } from "../dom.js";
+import { assign, fill, h, isComposing } from "../dom.js";
 import { words } from "../strings.js";
 import { describe, fetchCatalogue } from "./catalogue.js";
 
@@ -8,8 +8,6 @@ import { describe, fetchCatalogue } from "./catalogue.js";
 
 const BEGUN = /(?:^|[^a-z0-9\\$])\$([\p{L}\p{N}:_-]{0,130})$/iu;
 const LIST = "skill-mentions";
-// Safari ends a composition before the key that confirms it, and marks that key only with this code.
-const IME_KEY_CODE = 229;
 
 /** @param {HTMLTextAreaElement} text */
 export default function mentions(text) {
@@ -84,7 +82,7 @@ export default function mentions(text) {
 
   /** @param {KeyboardEvent} event */
   function press(event) {
-    if (!offered.length || event.isComposing || event.keyCode === IME_KEY_CODE) return;
+    if (!offered.length || isComposing(event)) return;
     if (event.shiftKey || event.ctrlKey || event.metaKey) return close();
     if (event.key === "Enter" || event.key === "Tab") complete(offered[chosen]);
     else if (event.key === "Escape") close();

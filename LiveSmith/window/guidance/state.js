@@ -12,9 +12,9 @@ export const guidance = () => live.state?.guidance ?? { context: {}, skills: [],
 
 /** How full the model's context is. Its size and threshold are 0 if they are not known. */
 export function fullness() {
-  const model = /** @type {{context_window?: number | null, compact_at?: number | null}} */ (live.state?.profile ?? {});
+  const model = live.state?.profile;
   const { used = 0, estimated = false, compacted = 0 } = guidance().context;
-  const [size, threshold] = [model.context_window ?? 0, model.compact_at ?? 0];
+  const [size, threshold] = [model?.context_window ?? 0, model?.compact_at ?? 0];
   const nearlyFull = threshold > 0 && used >= 0.9 * threshold;
   return { used, estimated, compacted, size, threshold, nearlyFull, share: size && Math.min(1, used / size) };
 }

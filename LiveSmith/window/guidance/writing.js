@@ -2,6 +2,7 @@
 
 import { Attempt, button } from "../controls.js";
 import { assign, h, setText } from "../dom.js";
+import { joined } from "../format.js";
 import { words } from "../strings.js";
 import { draftOf, keepDraft, onDraftOf } from "./drafts.js";
 
@@ -67,7 +68,7 @@ export function writing(key, labels, request, signal) {
     conflict.hidden = !changed || draft?.base === saved.revision;
     setText(theirs, saved.text || say.empty);
     const state = tooLong ? say.tooLong : changed ? say.unsaved : saved.text && say.saved;
-    setText(status, [say.length(length, saved.longest), state].filter(Boolean).join(" · "));
+    setText(status, joined([say.length(length, saved.longest), state]));
     status.classList.toggle("bad", tooLong);
     discard.hidden = !changed;
     assign(save, { "aria-disabled": String(!changed || tooLong || !conflict.hidden) });

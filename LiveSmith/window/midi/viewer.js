@@ -1,7 +1,8 @@
 // The piano roll for a plan's change, for a stored file, and for two files compared.
 
 import { options } from "../controls.js";
-import { assign, fill, h } from "../dom.js";
+import { assign, fill, h, whenSeen } from "../dom.js";
+import { joined } from "../format.js";
 import { command } from "../live.js";
 import { words } from "../strings.js";
 import { COLOURS } from "./paint.js";
@@ -37,16 +38,13 @@ class Loaded extends HTMLElement {
   constructor(load) {
     super();
     fill(this, h("p", { class: "hint" }, text.reading)).classList.add("midi-view");
-    const watcher = new IntersectionObserver(async (entries) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      watcher.disconnect();
+    whenSeen(this, async () => {
       try {
         fill(this, ...(await load()));
       } catch (error) {
         fill(this, h("p", { class: "bad", role: "alert" }, /** @type {Error} */ (error).message));
       }
     });
-    watcher.observe(this);
   }
 }
 
@@ -92,7 +90,7 @@ export class MidiViewer extends Loaded {
       contents.has_tempo && `${contents.tempo} BPM`,
       contents.meter,
     ];
-    const about = h("span", { class: "hint" }, facts.filter(Boolean).join(" · "));
+    const about = h("span", { class: "hint" }, joined(facts));
     return [h("div", { class: "row" }, parts.length > 1 && menu, about), roll];
   }
 
@@ -158,5 +156,5 @@ function summary({ was, gone, transposed, shifted, counts }) {
   const kinds = /** @type {const} */ (["added", "removed", "pitch", "timing", "length", "velocity"]);
   const said = kinds.map((kind) => counts[kind] && text.changes[kind](counts[kind]));
   const whole = [transposed && text.transposed(transposed), shifted && text.shifted(Number(shifted.toFixed(3)))];
-  return [...whole, ...said].filter(Boolean).join(" · ");
+  return joined([...whole, ...said]);
 }

@@ -1,6 +1,7 @@
 // The pages that a reply draws on. A title is the page's own claim, so the host is shown beside it.
 
-import { h } from "../dom.js";
+import { outsideLink } from "../controls.js";
+import { assign, h } from "../dom.js";
 import { words } from "../strings.js";
 
 /** @param {{url: string, title: string}[]} pages */
@@ -8,7 +9,7 @@ export default function citations(pages) {
   const entries = pages.flatMap(({ url, title }) => {
     if (!/^https?:\/\//.test(url) || !URL.canParse(url)) return [];
     const host = new URL(url).hostname.replace(/^www\./, "");
-    const link = h("a", { href: url, title: url, target: "_blank", rel: "noopener noreferrer" }, title || host);
+    const link = assign(outsideLink(url, title || host), { title: url });
     return h("li", {}, link, title && h("span", {}, host));
   });
   return entries.length ? h("ol", { class: "citations", "aria-label": words.profiles.sources }, ...entries) : null;

@@ -1,7 +1,7 @@
 // One Profile's form. The product works out what each model can do; the draft, but for its key, outlives a reload.
 
 import { Attempt, button, confirmed, field, options } from "../controls.js";
-import { assign, fill, h, setText } from "../dom.js";
+import { assign, fill, h, isComposing, setText } from "../dom.js";
 import { command } from "../live.js";
 import { words } from "../strings.js";
 import { ModelCard } from "./model-card.js";
@@ -48,11 +48,7 @@ export class Editor extends HTMLElement {
     };
     this.#account = saved.sign_in ? account(saved.id, this.#gone.signal) : null;
     const save = h("button", { class: "button primary" }, say.save);
-    /** @param {Event} event */
-    const onsubmit = (event) => {
-      event.preventDefault();
-      this.#attempt.run(() => command("profile/save", this.#given).then(this.#close), save);
-    };
+    const onsubmit = this.#attempt.submitting(() => command("profile/save", this.#given).then(this.#close), save);
     const actions = h(
       "div",
       { class: "row verdict" },
@@ -117,7 +113,7 @@ export class Editor extends HTMLElement {
   #models() {
     const add = this.#listing.button("button", () => this.#add(), say.addModel);
     this.#adding.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.isComposing) return;
+      if (event.key !== "Enter" || isComposing(event)) return;
       event.preventDefault();
       add.click();
     });

@@ -3,15 +3,16 @@
 import { Menu } from "../chat/menu.js";
 import { button, choice, field, options } from "../controls.js";
 import { assign, fill, h } from "../dom.js";
+import { joined } from "../format.js";
 import { commandHere, live, on } from "../live.js";
 import { go } from "../navigation.js";
 import { words } from "../strings.js";
 import { followProfiles, levelName } from "./saved.js";
 
-/** @import { Current, Saved } from "./types.js" */
+/** @import { Saved } from "./types.js" */
 
 const say = words.profiles;
-const current = () => /** @type {Current | null} */ (/** @type {unknown} */ (live.state?.profile ?? null));
+const current = () => live.state?.profile ?? null;
 
 /** @param {import("../controls.js").Attempt} attempt */
 export default function modelMenu(attempt) {
@@ -44,7 +45,7 @@ export default function modelMenu(attempt) {
     [menu.hidden, connect.hidden] = [!now, Boolean(now)];
     if (!now) return;
     const parts = [now.model, now.effort && levelName(now.effort), now.searches && say.abilities.search];
-    menu.show(parts.filter(Boolean).join(" · "), false);
+    menu.show(joined(parts), false);
     for (const input of list.querySelectorAll("input")) input.checked = input.value === `${now.id} ${now.model}`;
     fill(level, ...options(["", ...now.efforts].map((name) => [name, levelName(name)])));
     level.value = now.effort;

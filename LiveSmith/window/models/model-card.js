@@ -2,6 +2,7 @@
 
 import { button, choice, field, options } from "../controls.js";
 import { assign, fill, h, setText } from "../dom.js";
+import { joined } from "../format.js";
 import { icon } from "../icons.js";
 import { language, words } from "../strings.js";
 import { levelName } from "./saved.js";
@@ -79,7 +80,7 @@ export class ModelCard extends HTMLElement {
       label !== model && label,
       context_window && say.context(compact.format(context_window)),
     ];
-    setText(this.#about, facts.filter(Boolean).join(" · "));
+    setText(this.#about, joined(facts));
     const marks = Object.entries(say.abilities).map(([name, text]) => {
       const state = support[/** @type {keyof typeof support} */ (name)];
       const told = `${text}: ${say.support[state]}`;

@@ -2,6 +2,7 @@
 
 import { Attempt, button, entry } from "../controls.js";
 import { assign, fill, h } from "../dom.js";
+import { joined } from "../format.js";
 import { command } from "../live.js";
 import { go } from "../navigation.js";
 import { words } from "../strings.js";
@@ -46,7 +47,7 @@ export default function profiles({ signal }) {
       place > 0 && assign(use, { "aria-label": say.useNamed(name) }),
       assign(open, { "aria-label": say.editNamed(name) }),
     ];
-    return assign(entry(name, facts.filter(Boolean).join(" · "), ...controls), { "aria-current": !place && "true" });
+    return assign(entry(name, joined(facts), ...controls), { "aria-current": !place && "true" });
   };
 
   function draw() {

@@ -1,5 +1,6 @@
 // The saved Profiles. They are too large for the state, so they are fetched, and again when any window changes them.
 
+import { latestOnly } from "../latest.js";
 import { command, on } from "../live.js";
 import { words } from "../strings.js";
 
@@ -9,16 +10,11 @@ import { words } from "../strings.js";
  * @param {AbortSignal} [signal]
  */
 export function followProfiles(draw, attempt, signal) {
-  let latest = 0;
-  const load = async () => {
-    const asked = ++latest;
-    try {
-      const { profiles } = await command("profile/list");
-      if (asked === latest && !signal?.aborted) draw(profiles);
-    } catch (error) {
-      attempt.say(/** @type {Error} */ (error).message);
-    }
-  };
+  const read = latestOnly(
+    () => command("profile/list"),
+    ({ profiles }) => signal?.aborted || draw(profiles),
+  );
+  const load = () => read().catch((error) => attempt.say(error.message));
   on("news", ({ topic }) => topic === "profiles" && load(), signal);
   on("conversation", load, signal);
   return load;

@@ -1,6 +1,6 @@
 // Signing in happens in the user's own browser. These controls begin it, and wait.
 
-import { Attempt } from "../controls.js";
+import { Attempt, outsideLink } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { command, live, on } from "../live.js";
@@ -11,9 +11,6 @@ import { sentence } from "../translation.js";
 
 const say = words.signIn;
 const ACCOUNT_PAGES = { chatgpt: "https://chatgpt.com/settings/usage", openrouter: "https://openrouter.ai/keys" };
-
-/** @type {(href: string, text: string) => HTMLElement} */
-const outsideLink = (href, text) => h("a", { href, target: "_blank", rel: "noopener noreferrer" }, text);
 
 /**
  * Shows `idle`, or in its place the sign-in that is under way.

@@ -40,7 +40,6 @@
  *
  * @typedef {"chatgpt" | "openrouter"} Service
  * @typedef {{profile: string, service: Service, new: boolean, page: string}} Waiting
- * @typedef {{id: string, model: string, effort: string, efforts: string[], searches: boolean, sign_in: string}} Current
  */
 
 export {};

@@ -47,11 +47,10 @@ export class Connect extends HTMLElement {
   /** @param {() => void} done */
   constructor(done) {
     super();
-    /** @param {Event} event */
-    const onsubmit = (event) => {
-      event.preventDefault();
-      this.#attempt.run(() => (this.#modelStep.hidden ? this.#list() : this.#save().then(done)), this.#submit);
-    };
+    const onsubmit = this.#attempt.submitting(
+      () => (this.#modelStep.hidden ? this.#list() : this.#save().then(done)),
+      this.#submit,
+    );
     const form = h(
       "form",
       { class: "stack", onsubmit },

@@ -2,6 +2,7 @@
 
 import { Attempt } from "../controls.js";
 import { assign, h, setText } from "../dom.js";
+import { latestOnly } from "../latest.js";
 import { command, on } from "../live.js";
 import { words } from "../strings.js";
 import { sentence } from "../translation.js";
@@ -18,7 +19,6 @@ const say = words.helper;
 /** @param {import("../navigation.js").Visit} visit */
 export default function helperPanel({ signal }) {
   let busy = false;
-  let latest = 0;
   const attempt = new Attempt();
   const name = h("strong");
   const hint = h("span", { class: "hint" });
@@ -40,13 +40,8 @@ export default function helperPanel({ signal }) {
     card.hidden = false;
   }
 
-  async function refresh() {
-    const turn = ++latest;
-    await command("helper/status").then(
-      (status) => turn === latest && show(status),
-      (error) => attempt.say(error.message),
-    );
-  }
+  const draw = latestOnly(() => command("helper/status"), show);
+  const refresh = () => draw().catch((error) => attempt.say(error.message));
 
   on("news", ({ topic }) => topic === "helper" && refresh(), signal);
   on("conversation", refresh, signal);

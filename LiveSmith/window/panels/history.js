@@ -1,8 +1,9 @@
 import { draftOf, forgetDraft } from "../chat/kept-draft.js";
 import { reveal } from "../chat/transcript.js";
 import { Attempt, button, confirmed, field, iconButton, sheet } from "../controls.js";
-import { assign, fill, h } from "../dom.js";
+import { assign, fill, h, isComposing } from "../dom.js";
 import { save } from "../files.js";
+import { joined } from "../format.js";
 import { icon } from "../icons.js";
 import { command, live, on, post } from "../live.js";
 import { go } from "../navigation.js";
@@ -126,7 +127,7 @@ function row(entry, attempt) {
   };
   const facts = [!entry.here && (entry.client ? say.client : entry.set || say.noSet), when(entry.updated)];
   const mark = activity(id, current);
-  const detail = h("span", { class: "hint" }, mark && h("em", {}, `${mark} · `), facts.filter(Boolean).join(" · "));
+  const detail = h("span", { class: "hint" }, mark && h("em", {}, `${mark} · `), joined(facts));
   const more =
     (trouble || excerpt) &&
     h("span", { class: trouble ? "hint bad excerpt" : "hint excerpt" }, sentence(trouble) || excerpt);
@@ -164,7 +165,7 @@ function rename(id, title) {
   const input = h("input", { value: title, maxlength: 120 });
   const keep = () => command("conversation/rename", { id, title: input.value }).then(() => dialog.close());
   const confirm = attempt.button("button primary", keep, words.save);
-  input.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && confirm.click());
+  input.addEventListener("keydown", (event) => event.key === "Enter" && !isComposing(event) && confirm.click());
   const cancel = button("button", () => dialog.close(), words.cancel);
   const answers = h("div", { class: "row end" }, cancel, confirm);
   const dialog = sheet(say.renaming, field(say.name, input), attempt, answers);

@@ -4,6 +4,7 @@ import { interfaces } from "../apps/opener.js";
 import { Attempt, button, choice, confirmed, iconButton } from "../controls.js";
 import { assign, fill, h } from "../dom.js";
 import { forgetDrafts } from "../form-draft.js";
+import { joined } from "../format.js";
 import { icon } from "../icons.js";
 import { command } from "../live.js";
 import { go } from "../navigation.js";
@@ -109,7 +110,7 @@ customElements.define("smith-plugin", PluginCard);
 
 /** @param {Plugin} plugin */
 function about({ title, version, author, layout, description, damage }) {
-  const facts = [version, author, layout].filter(Boolean).join(" · ");
+  const facts = joined([version, author, layout]);
   return [
     h("p", {}, h("strong", {}, title)),
     facts && h("p", { class: "hint" }, facts),

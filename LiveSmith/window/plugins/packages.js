@@ -1,8 +1,9 @@
 // The installed Plugins, and installing another.
 
 import { Attempt, button, confirmed } from "../controls.js";
-import { assign, fill, h, setText } from "../dom.js";
-import { upload } from "../files.js";
+import { arrange, assign, fill, h, setText } from "../dom.js";
+import { filePicker, upload } from "../files.js";
+import { latestOnly } from "../latest.js";
 import { command, on } from "../live.js";
 import { words } from "../strings.js";
 import { PluginCard } from "./card.js";
@@ -17,32 +18,35 @@ export default function packagesSection({ signal }) {
   const attempt = new Attempt();
   const [list, status] = [h("div", { class: "stack tight" }), h("span", { class: "hint", role: "status" })];
   const intro = h("p", { class: "hint", hidden: true }, say.intro);
-  const picker = h("input", { type: "file", accept: ".zip", hidden: true, "aria-label": say.file });
+  const picker = filePicker({ accept: ".zip", "aria-label": say.file }, async ([file]) => {
+    let outcome = "";
+    await attempt.run(async () => {
+      outcome = await install(file);
+    }, add);
+    setText(status, outcome);
+  });
   const add = button("button", () => add.ariaBusy || picker.click(), say.install);
   const actions = h("div", { class: "row" });
   /** @type {Map<string, PluginCard>} */
   let cards = new Map();
-  let [largest, asked] = [0, 0];
+  let largest = 0;
 
   const removed = () => {
     setText(status, "");
     add.focus();
   };
-  const draw = async () => {
-    const turn = ++asked;
-    /** @type {{plugins: Plugin[], largest: number}} */
-    const now = await command("plugin/list");
-    if (turn !== asked) return;
-    largest = now.largest;
-    cards = new Map(
-      now.plugins.map((each) => [each.name, (cards.get(each.name) ?? new PluginCard(signal, removed)).show(each)]),
-    );
-    // A card that is put back would lose the keyboard's focus.
-    const all = [...cards.values()];
-    if (all.length !== list.children.length || all.some((card) => card.parentNode !== list)) fill(list, ...all);
-    assign(intro, { hidden: all.length > 0 });
-    if (!actions.children.length) fill(actions, add, status, picker);
-  };
+  const draw = latestOnly(
+    () => command("plugin/list"),
+    (/** @type {{plugins: Plugin[], largest: number}} */ now) => {
+      largest = now.largest;
+      cards = new Map(
+        now.plugins.map((each) => [each.name, (cards.get(each.name) ?? new PluginCard(signal, removed)).show(each)]),
+      );
+      arrange(list, [...cards.values()]);
+      assign(intro, { hidden: cards.size > 0 });
+      if (!actions.children.length) fill(actions, add, status, picker);
+    },
+  );
 
   /** @param {File} file */
   const install = async (file) => {
@@ -61,16 +65,6 @@ export default function packagesSection({ signal }) {
     await unpack(true);
     return say.updated(title);
   };
-  picker.addEventListener("change", () => {
-    const [file] = picker.files ?? [];
-    picker.value = "";
-    if (!file) return;
-    let outcome = "";
-    const work = async () => {
-      outcome = await install(file);
-    };
-    attempt.run(work, add).then(() => setText(status, outcome));
-  });
 
   const redraw = () => draw().catch((error) => attempt.say(error.message));
   on("news", ({ topic }) => (topic === "plugins" || topic === "servers") && redraw(), signal);

@@ -41,12 +41,8 @@ export function parametersForm(name, parameters) {
     };
     const discard = attempt.button("button", async () => reset(), words.discard);
     const save = h("button", { class: "button primary" }, words.save);
-    /** @param {Event} event */
-    const onsubmit = (event) => {
-      event.preventDefault();
-      const values = Object.fromEntries(fields.flatMap((field) => field.read()));
-      attempt.run(() => send(values).then(reset), save);
-    };
+    const entered = () => Object.fromEntries(fields.flatMap((field) => field.read()));
+    const onsubmit = attempt.submitting(() => send(entered()).then(reset), save);
     /** @param {boolean} edited */
     const mark = (edited) => {
       discard.disabled = save.disabled = !edited;

@@ -1,5 +1,6 @@
 import { Attempt, button, confirmed, entry, options } from "../controls.js";
 import { fill, h } from "../dom.js";
+import { joined } from "../format.js";
 import { command } from "../live.js";
 import { words } from "../strings.js";
 import { editor, forgetEditing, lastEdited } from "./editor.js";
@@ -51,7 +52,7 @@ export default function servicesSection() {
         const where = saved.base_url === service?.base_url ? service.name : saved.base_url;
         const row = entry(
           saved.name,
-          [state, saved.allowed && say.neverAsks, where].filter(Boolean).join(" · "),
+          joined([state, saved.allowed && say.neverAsks, where]),
           saved.enabled &&
             checkable.includes(saved.provider) &&
             attempt.button("button", () => check(saved, row), say.check),

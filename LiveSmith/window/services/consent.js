@@ -1,8 +1,8 @@
 // The question before a model spends money or uploads audio. It shows all that will be sent.
 
-import { clock } from "../attachments/player.js";
 import { Attempt } from "../controls.js";
 import { h } from "../dom.js";
+import { clock } from "../format.js";
 import { icon } from "../icons.js";
 import { commandHere } from "../live.js";
 import { words } from "../strings.js";

@@ -47,12 +47,8 @@ export function editor(service, saved, taken, close, remove) {
     save.disabled = Boolean(saved) && JSON.stringify(fields.value) === untouched;
   };
   oninput();
-  /** @param {Event} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const values = { name, model: "", base_url: "", ...fields.value, id: saved?.id, provider: service.id };
-    attempt.run(() => command("service/save", values).then(close), save);
-  };
+  const values = () => ({ name, model: "", base_url: "", ...fields.value, id: saved?.id, provider: service.id });
+  const onsubmit = attempt.submitting(() => command("service/save", values()).then(close), save);
   return h(
     "form",
     { class: "card stack", "aria-label": service.name, onsubmit, oninput },

@@ -1,10 +1,10 @@
 // What an outside tool's item shows: its progress, its server's question, or its files.
 
-import { content, whenSeen } from "../attachments/content.js";
+import { content, showImage } from "../attachments/content.js";
 import player from "../attachments/player.js";
 import { addToDraft } from "../chat/draft.js";
 import { Attempt, button } from "../controls.js";
-import { assign, fill, h } from "../dom.js";
+import { fill, h, whenSeen } from "../dom.js";
 import { save } from "../files.js";
 import { icon } from "../icons.js";
 import { command, on } from "../live.js";
@@ -67,12 +67,7 @@ function preview(file) {
   if (file.media_type.startsWith("audio/") && file.media_type !== "audio/midi") return player(file);
   if (!file.media_type.startsWith("image/")) return null;
   const image = h("img", { alt: file.name });
-  const release = () => URL.revokeObjectURL(image.src);
-  const show = async () => {
-    const src = URL.createObjectURL(new Blob([await content(file)], { type: file.media_type }));
-    assign(image, { src, onload: release, onerror: release });
-  };
-  whenSeen(image, () => show().catch(() => {}));
+  whenSeen(image, () => showImage(image, file, file.media_type).catch(() => {}));
   return image;
 }
 
@@ -81,11 +76,7 @@ function questionForm({ id, server, text, schema }) {
   const attempt = new Attempt();
   const fields = new SchemaForm(schema);
   const send = h("button", { class: "button primary" }, say.answer);
-  /** @param {Event} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    attempt.run(() => command("server/answer", { question: id, values: fields.value }), send);
-  };
+  const onsubmit = attempt.submitting(() => command("server/answer", { question: id, values: fields.value }), send);
   const decline = attempt.button("button", () => command("server/answer", { question: id }), say.decline);
   return h(
     "form",
