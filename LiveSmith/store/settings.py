@@ -14,6 +14,8 @@ from .disk import Disk, StoreError, check_format
 
 FILE = "settings.json"
 FORMAT = 1
+_RETIRED = ("instructions",)
+"""Keys that earlier files of this format have. Any other unknown key is damage."""
 SHORTCUTS = ("context", "brief", "artifacts", "skills", "tools")
 CHOICES = {
     "theme": ("system", "dark", "light"),
@@ -84,7 +86,7 @@ def read_settings(folder: Path, if_missing: Settings | None = None) -> Settings:
     try:
         stored = json.loads((folder / FILE).read_bytes())
         check_format(stored.pop("format", None), FORMAT, FILE)
-        return Settings(**stored)
+        return Settings(**{name: value for name, value in stored.items() if name not in _RETIRED})
     except FileNotFoundError:
         return if_missing or Settings()
     except OSError as error:

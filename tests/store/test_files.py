@@ -5,6 +5,7 @@ import os
 import pytest
 
 import fake_live
+from LiveSmith.store.settings import read_settings
 from tests.providers import Reply
 from tests.shared_data import shared
 from tests.studio import plan, step
@@ -147,3 +148,11 @@ def test_changing_a_list_keeps_what_a_second_live_has_added_to_it_and_revoked(la
     stored = json.loads(path.read_bytes())
     for name in ("connections", "mcp_clients"):
         assert [each["name"] for each in stored[name]] == ["Theirs", "Ours"]
+
+
+def test_the_settings_of_the_first_format_still_open_with_their_keys(tmp_path):
+    written = {"format": 1, "token": "t" * 48, "port": 47120, "open_at_start": True, "theme": "dark"}
+    written |= {"language": "system", "follow_up": "queue", "shortcuts": ["brief"], "meter": True, "instructions": ""}
+    written |= {"proxy": "none", "proxy_url": "", "connections": [], "mcp": False, "mcp_clients": []}
+    (tmp_path / "settings.json").write_text(json.dumps(written | {"profiles": [{"api_key": "sk-kept"}]}))
+    assert read_settings(tmp_path).secrets == ["t" * 48, "sk-kept"]
