@@ -16,12 +16,13 @@ FOR_MODELS = (
     "edits/action.py",
     "edits/arguments.py",
     "host/library.py",
+    "host/probes/",
     "liveset/",
     "music/notes.py",
     "music/pads.py",
     "music/score.py",
 )
-"""Their errors tell a model, an MCP client or a terminal how to repair a call, and may stay English."""
+"""Their errors are for a model, an MCP client, a terminal or a bug report, and may stay English."""
 LONGEST_FILL = 5
 """Words that an entry may put in a hole of the source, as "New audio track {0}" does in "New {0} track {1}"."""
 

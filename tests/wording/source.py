@@ -12,13 +12,12 @@ UNSEEN = (
     "agent/prompt.py",
     "api/mcp/classic/",
     "cli/",
-    "host/probes/",
     "music/harmony/",
     "music/notation/",
     "music/transforms/",
     "net/server/",
 )
-"""What is written here goes to a model, a terminal or a bug report."""
+"""What is written here goes only to a model, another app or a terminal."""
 SHOWN_ARGUMENTS = {"Change": 1, "confirm": 1, "lost": 0, "notice": 0, "Offer": 0, "Offers": 0}
 SHOWN_KEYWORDS = {"before", "after", "warning", "title", "label"}
 PROPERTY_NAMES = {"plain": 0, "prop": 0, "assign": 1}
