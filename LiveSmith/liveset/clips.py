@@ -134,4 +134,4 @@ def drum_rack(track: Node) -> Node | None:
 
 def pad_names(track: Node | None) -> dict[int, str]:
     rack = drum_rack(track) if track else None
-    return {pad.get("note"): pad.name for pad in rack.filled_pads} if rack else {}
+    return rack.pad_names if rack else {}

@@ -257,7 +257,8 @@ class Node:
             # Pairing the rows at once saves each slot from searching Live's scenes for its own.
             if [scene._live for scene in scenes] == list(self.root.live.scenes):
                 for scene, live in zip(scenes, self.live.clip_slots, strict=True):
-                    self.slot(scene).live = live
+                    slot = self.slot(scene)
+                    slot._live, slot._locate = live, None
         return [self.slot(scene) for scene in scenes]
 
     def slot(self, scene: Node) -> Node:
@@ -305,6 +306,13 @@ class Node:
     @property
     def filled_pads(self) -> list[Node]:
         return [pad for pad in self.children("pads") if pad.children("chains")]
+
+    @property
+    def pad_names(self) -> dict[int, str]:
+        """By note. Where no plan has been among the pads, it makes no node for each of the 128."""
+        if "pads" in self._children:
+            return {pad.get("note"): pad.name for pad in self.filled_pads}
+        return {pad.note: pad.name for pad in _pads(self.live) if len(pad.chains)}
 
     @property
     def inside(self) -> list[Node]:
