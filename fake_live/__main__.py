@@ -12,6 +12,7 @@ import webbrowser
 from contextlib import ExitStack, closing
 from inspect import get_annotations
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from .harness import LIVE_SMITH, ApiError, Harness, launch, script_folder
 from .host.process import quiet_environment
@@ -22,6 +23,7 @@ from .page.commands import Commands
 from .page.server import SetPage
 from .relay import MODEL, Relay
 from .sets import SetError
+from .sets.demo import sung_demo_set
 
 
 def _quirk(text: str) -> tuple[str, object]:
@@ -78,8 +80,9 @@ def _environment(no_browser: bool) -> dict[str, str | None]:
 
 
 def _start(options: argparse.Namespace, stack: ExitStack) -> tuple[Harness, SetPage]:
+    opened = sung_demo_set(Path(stack.enter_context(TemporaryDirectory()))) if options.set == "demo" else options.set
     running = launch(
-        options.set,
+        opened,
         options.live,
         options.host,
         options.data,
@@ -90,7 +93,7 @@ def _start(options: argparse.Namespace, stack: ExitStack) -> tuple[Harness, SetP
         **dict(options.quirk),
     )
     live = stack.enter_context(running)
-    page = stack.enter_context(closing(SetPage(Commands(live, options.set))))
+    page = stack.enter_context(closing(SetPage(Commands(live, opened))))
     if options.relay:
         live.use_model("chat", stack.enter_context(Relay(options.relay)).url, MODEL)
         print(f"Relay: {options.relay.resolve()} (README.md there says how to reply)")

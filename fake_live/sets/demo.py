@@ -1,7 +1,11 @@
 """Night Bus: 32 bars of house in A minor, written for this simulator."""
 
+import wave
+from array import array
 from collections.abc import Iterable
 from dataclasses import replace
+from math import sin, tau
+from pathlib import Path
 
 from ..devices.library import sample, sampled_kit
 from ..devices.presets import PANNING, SEND, VOLUME, Preset, Setting, preset, setting
@@ -23,6 +27,7 @@ _TUNE = (
     (76, 0.5, 0.5), (79, 1, 0.5), (81, 1.5, 1.5), (79, 3.5, 0.5), (76, 4, 1.5), (72, 6, 0.5), (74, 6.5, 1),
     (76, 8.5, 0.5), (79, 9, 0.5), (84, 9.5, 1), (83, 11, 1), (79, 12, 1.5), (74, 14, 0.5), (76, 14.5, 1.5),
 )  # fmt: skip
+_VOICE_RATE = 16000
 _HITS = {"X": 112.0, "x": 88.0, "-": 56.0}
 _FILTER = "filter"
 
@@ -108,7 +113,7 @@ def _synths() -> tuple[SavedTrack, ...]:
     )
 
 
-def _song() -> SavedSet:
+def _song(voice: AudioFile | None = None) -> SavedSet:
     bass = _track(
         Kind.MIDI, "Bass", 1, -7, preset("Drift", "Round Bass", {"Osc 1 Wave": "Saturated", "LP Freq": 600}),
         verse=_bass("Offbeats", tuple((0, beat + 0.5, 0.4) for beat in range(4))),
@@ -117,7 +122,8 @@ def _song() -> SavedSet:
     seconds = _PHRASE * 60 / _TEMPO
     file = sample("Night Bus Vocal", seconds)
     markers = ((0.0, 0.0), (seconds, _PHRASE))
-    sung = _clip("Vocal Phrase", _PHRASE, file=AudioFile(file.path, file.frames, 44100), warped=True, markers=markers)
+    voice = voice or AudioFile(file.path, file.frames, 44100)
+    sung = _clip("Vocal Phrase", _PHRASE, file=voice, warped=True, markers=markers)
     vocal = _track(Kind.AUDIO, "Vocal", 12, -8, preset("Channel EQ"), **{"break": sung, "drop": sung})
     returns = effect_return("Reverb", "Reverb", 20), effect_return("Delay", "Delay", 17)
     return SavedSet(
@@ -128,6 +134,21 @@ def _song() -> SavedSet:
         locators=tuple((float(start), name) for name, start, _ in _SECTIONS),
         selected_track=1,
     )
+
+
+def sung_demo_set(folder: Path) -> SavedSet:
+    """The same Set, with a real file for its vocal: the hook, hummed an octave lower."""
+    beat, path = 60 / _TEMPO * _VOICE_RATE, folder / "Night Bus Vocal.wav"
+    samples = array("h", bytes(2 * round(_PHRASE * beat)))
+    for pitch, start, length in _TUNE:
+        first, frames = round(start * beat), round(length * beat)
+        step = tau * 220 * 2 ** ((pitch - 69) / 12) / _VOICE_RATE
+        for frame in range(frames):
+            samples[first + frame] = round(9000 * min(1, frame / 200, (frames - frame) / 400) * sin(step * frame))
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, _VOICE_RATE, 0, "NONE", ""))
+        file.writeframes(samples.tobytes())
+    return _song(AudioFile(str(path), len(samples), _VOICE_RATE))
 
 
 demo_set = _song()

@@ -5,6 +5,7 @@ import soundfile
 
 import fake_live
 from fake_live.lom.notes import Note
+from fake_live.sets.demo import sung_demo_set
 from tests.edits.faults import fail_each_write
 from tests.extensions.fake_thiri import KEY, fake_thiri
 from tests.guest import Guest
@@ -47,10 +48,18 @@ def test_a_voice_memo_is_transcribed_without_becoming_a_clip(hum, tmp_path):
     hum.apply(step("transcribe", "f1@0:02-0:04", grid="1/8", to="1-MIDI/@9"))
     (clip,) = hum.song.tracks[0].arrangement_clips
     assert (clip.start_time, line(hum, clip)) == (32, list(enumerate(TUNE[4:8])))
-    assert "warped clip first" in hum.refused(step("transcribe", "f1", part="chords"))
+    assert "in C major: C, F, G, C" in hum.apply(step("transcribe", "f1", part="chords"))
+    assert hum.track("Chords").clip_slots[0].clip.length == 16
     hum.apply(step("set", "Vox", name="A1"))
     hum.apply(step("transcribe", "A1/@5-7"))
     assert len(hum.track("A1 melody").arrangement_clips) == 1
+
+
+def test_the_demos_vocal_can_be_heard(open_studio, tmp_path):
+    studio = open_studio(sung_demo_set(tmp_path))
+    studio.apply(step("transcribe", "Vocal/slot 4", grid="1/8"))
+    sung, hook = (studio.track(name).clip_slots[3].clip for name in ("Vocal melody", "Lead"))
+    assert line(studio, sung) == [(start, pitch - 12) for start, pitch in line(studio, hook)]
 
 
 def test_a_range_follows_the_warp_markers_and_the_transposition_and_not_the_tempo(hum):

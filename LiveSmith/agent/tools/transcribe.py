@@ -34,9 +34,9 @@ from ..sounds import Sound, Stored, played_by, seconds_in
     scopes={Scope.MIDI, Scope.STRUCTURE, Scope.DEVICES},
     risk=Risk.PROTECTED,
     details="at also takes selected clip, and Vox/@loop for the Arrangement's loop. A file (f1, a1, f1@0:05-0:20) is "
-    "read at the Set's tempo, and gives only a melody. "
-    "to: a MIDI track or empty slot instead; it never overwrites. grid: such as 1/16, to quantise. Chords need "
-    f"a warped clip; style and around as for generate; key is inferred if not given. At most {LONGEST} s. "
+    "read at the Set's tempo. "
+    "to: a MIDI track or empty slot instead; it never overwrites. grid: such as 1/16, to quantise. For chords "
+    f"a clip must be warped; style and around as for generate; key is inferred if not given. At most {LONGEST} s. "
     "Further keys as for set.",
 )
 @dataclass(frozen=True)
@@ -79,8 +79,6 @@ class Transcribe:
         return await played_by([source], self.at, stretch)
 
     async def _file(self, draft: Draft, sound: Sound) -> Sound:
-        if self.part == "chords":
-            raise SetError("A file has no beats. Put it in the Set as a warped clip first, and name that clip.")
         try:
             spans = sound.spans or ((0, await seconds_in(draft.facilities.shop, sound.path)),)
         except (OSError, Unreadable) as error:
@@ -103,7 +101,7 @@ class Transcribe:
             place, changes = draft.place(self.to), []
         else:
             above = clip and track_of(clip)
-            changes = [add_track(draft, Role.MIDI, f"{above.name} {self.part}" if above else "Melody", above)]
+            changes = [add_track(draft, Role.MIDI, f"{above.name} {self.part}" if above else self.part.title(), above)]
             place = Place(changes[0].target)
         if self.instrument:
             changes += await add_device(draft, Spot(track_of(place.owner)), self.instrument, instrument=True)
