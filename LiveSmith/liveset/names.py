@@ -41,6 +41,10 @@ def labels(nodes: Sequence[Node]) -> list[str]:
     return result
 
 
+def track_labels(song: Node) -> dict[Node, str]:
+    return dict(zip(song.all_tracks, labels(song.all_tracks), strict=True))
+
+
 def label(node: Node) -> str:
     """The last part of its address."""
     match node.kind:

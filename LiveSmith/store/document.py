@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..host import long_json
-from ..host.tasks import next_tick
+from ..host.tasks import Lock
 from .disk import Disk, StoreError, check_format
 
 Json = dict[str, Any]
@@ -25,7 +25,7 @@ class Document:
         self.value: Json = {}
         """As last read or written. Not to be changed in place."""
         self._disk, self._name, self._version, self._report = disk, name, version, report
-        self._loaded = self._busy = False
+        self._loaded, self._changing = False, Lock()
 
     async def load(self) -> Json:
         """Read once. A damaged file is set aside and reported; one from a newer version raises StoreError."""
@@ -33,10 +33,7 @@ class Document:
 
     async def change(self, edit: Callable[[Json], Json]) -> Json:
         """`edit` makes a new value from what is on disk now. If it raises or the write fails, nothing changes."""
-        while self._busy:
-            await next_tick()
-        self._busy = True
-        try:
+        async with self._changing:
             self.value = await self._read()
             self._loaded = True
             if (edited := edit(self.value)) != self.value:
@@ -44,8 +41,6 @@ class Document:
                 await self._disk.write(self._name, [piece.decode() for piece in pieces])
                 self.value = edited
             return self.value
-        finally:
-            self._busy = False
 
     async def _read(self) -> Json:
         path, run = self._disk.folder / self._name, self._disk.workers.run

@@ -8,15 +8,14 @@ from ...agent.continuation.generators import generators
 from ...agent.continuation.setup import LONGEST_DIRECTION, MOST_BARS, MOST_SECTIONS, MOST_SOURCES, Setup
 from ...agent.desk import Desk
 from ...agent.importing import until_previewed
-from ...agent.toolbox import Caller
 from ...host.tasks import breathe
-from ...liveset.names import bar, label, labels, tidy
+from ...liveset.names import bar, label, tidy, track_labels
 from ...liveset.nodes import Node, Role, SetError, asking_live, read_set
 from ...liveset.selection import selected
 from ...models.messages import Json
 from ...workshop import Workshop
 from ..command import BadRequest, command, need, shown
-from .midi import choices, require_inspected
+from .importing import by_user, choices, require_inspected
 
 MOST_CLIPS = 1000
 """That the form lists."""
@@ -46,8 +45,7 @@ async def read(shop: Workshop, body: Json) -> Json:
 
 
 def _midi_tracks(song: Node) -> dict[Node, str]:
-    named = zip(song.all_tracks, labels(song.all_tracks), strict=True)
-    return {track: name for track, name in named if track.role is Role.MIDI}
+    return {track: name for track, name in track_labels(song).items() if track.role is Role.MIDI}
 
 
 def _suggested(song: Node, setup: Setup) -> dict[str, str]:
@@ -114,5 +112,5 @@ async def import_next(shop: Workshop, body: Json) -> None:
     conversation, ref, chosen = shown(shop, body), need(body, "ref", str), choices(body)
     section = await conversation.part(Artifacts).get(ref)
     require_inspected(conversation, section.path, body)
-    caller = Caller(conversation, shop.part(Desk).editor, by_user=True)
+    caller = by_user(conversation)
     await until_previewed(caller, lambda caller: conversation.part(Continuation).import_next(caller, ref, chosen))

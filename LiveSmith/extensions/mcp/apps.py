@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...net.address import is_public
-from .rpc import Json
+from .rpc import Json, object_at
 from .servers import EXTENSIONS, McpError
 from .tools import Tool
 
@@ -39,13 +39,13 @@ class Reach:
         allowed: dict[str, list[str]] = {}
         refused = []
         for kind in _KINDS:
-            declared = _inside(ui, "csp").get(kind)
+            declared = object_at(ui, "csp").get(kind)
             entries = declared if isinstance(declared, list) else []
             if len(entries) > MOST_SITES:
                 raise McpError(f"An interface can name at most {MOST_SITES} sites of each kind.")
             allowed[kind] = [site for each in entries if (site := _site(each))]
             refused += [str(each)[:100] for each in entries if not _site(each)]
-        return cls(allowed, list(dict.fromkeys(refused)), "clipboardWrite" in _inside(ui, "permissions"))
+        return cls(allowed, list(dict.fromkeys(refused)), "clipboardWrite" in object_at(ui, "permissions"))
 
     @property
     def policy(self) -> str:
@@ -74,7 +74,7 @@ def resource_of(tool: Tool) -> str:
 
 
 def ui_of(described: Any) -> Json:
-    return _inside(_inside(described, "_meta"), "ui")
+    return object_at(object_at(described, "_meta"), "ui")
 
 
 def page_in(read: Json) -> tuple[str, Json]:
@@ -98,8 +98,3 @@ def _site(declared: object) -> str:
     if not found or not is_public(found["host"]):
         return ""
     return found[0] if found["scheme"] else f"https://{found[0]}"
-
-
-def _inside(holder: Any, key: str) -> Json:
-    value = holder.get(key) if isinstance(holder, dict) else None
-    return value if isinstance(value, dict) else {}

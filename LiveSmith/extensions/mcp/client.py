@@ -10,7 +10,7 @@ from ... import __version__
 from ...host.tasks import Future, Scheduler, Task, breathe, next_tick, sleep, until
 from . import headers, revisions
 from .revisions import LEGACY, MODERN
-from .rpc import Call, Code, Id, Json, Reply, RpcError, as_id, decode_long
+from .rpc import Call, Code, Id, Json, Reply, RpcError, as_id, decode_long, object_at
 from .servers import EXTENSIONS, FAILURES, PATIENCE, McpError, Server, detached
 from .streamable import Rejected
 from .transport import Transport
@@ -72,7 +72,7 @@ class Client:
                 except RpcError:
                     if not isinstance(found := await probing, dict):
                         raise
-            self.modern, self.capabilities = True, _object(found, "capabilities")
+            self.modern, self.capabilities = True, object_at(found, "capabilities")
         finally:
             probing.cancel()
 
@@ -86,13 +86,13 @@ class Client:
             result = await self._round(method, params | more, self.modern, watch, mirrored or {})
             if not self.modern or result.get("resultType") != "input_required":
                 return result
-            questions = _object(result, "inputRequests")
+            questions = object_at(result, "inputRequests")
             answers = {}
             for key in questions:
-                question = _object(questions, key)
+                question = object_at(questions, key)
                 if question.get("method") != "elicitation/create":
                     raise McpError(f"{self._server.name} asked for something that Live Smith does not offer.")
-                answers[key] = await _elicit(watch, _object(question, "params"))
+                answers[key] = await _elicit(watch, object_at(question, "params"))
             more = {"inputResponses": answers} if answers else {}
             more |= {"requestState": result["requestState"]} if "requestState" in result else {}
             await sleep(0 if answers else 0.25)
@@ -169,7 +169,7 @@ class Client:
         theirs = await self._round("initialize", ours, False, Watch(), {})
         if theirs.get("protocolVersion") not in LEGACY:
             raise McpError(f"{self._server.name} speaks a revision of MCP that Live Smith does not know.")
-        self.transport.version, self.capabilities = theirs["protocolVersion"], _object(theirs, "capabilities")
+        self.transport.version, self.capabilities = theirs["protocolVersion"], object_at(theirs, "capabilities")
         await self.transport.send(Call("notifications/initialized", {}), {})
 
     async def _round(self, method: str, params: Json, modern: bool, watch: Watch, mirrored: Mapping[str, str]) -> Json:
@@ -179,7 +179,7 @@ class Client:
         meta: Json = {"progressToken": number} if method == "tools/call" else {}
         if modern:
             meta |= revisions.envelope() | {revisions.CAPABILITIES: _capabilities(), revisions.CLIENT_INFO: _US}
-        call = Call(method, params | ({"_meta": _object(params, "_meta") | meta} if meta else {}), number)
+        call = Call(method, params | ({"_meta": object_at(params, "_meta") | meta} if meta else {}), number)
         pending = self._pending[number] = _Pending(watch)
         routing = {**headers.routing(call), **mirrored} if modern else {}
         sending = self._scheduler.spawn(self._send(call, routing, pending.answer), f"MCP {method}")
@@ -248,11 +248,11 @@ def _capabilities() -> Json:
 async def _elicit(watch: Watch, params: Json) -> Json:
     if watch.ask is None or params.get("mode", "form") != "form":
         return {"action": "decline"}
-    schema = _object(params, "requestedSchema")
+    schema = object_at(params, "requestedSchema")
     if (given := await watch.ask(str(params.get("message", ""))[:2000], schema)) is None:
         return {"action": "decline"}
-    fields = _object(schema, "properties")
-    defaults = {name: each["default"] for name in fields if "default" in (each := _object(fields, name))}
+    fields = object_at(schema, "properties")
+    defaults = {name: each["default"] for name in fields if "default" in (each := object_at(fields, name))}
     return {"action": "accept", "content": defaults | given}
 
 
@@ -260,8 +260,3 @@ def _share(params: Json) -> float | None:
     done, total = params.get("progress"), params.get("total")
     known = isinstance(done, int | float) and isinstance(total, int | float) and 0 <= done <= total < 1e18
     return done / total if known and done is not None and total else None
-
-
-def _object(holder: Json, key: str) -> Json:
-    value = holder.get(key)
-    return value if isinstance(value, dict) else {}

@@ -40,14 +40,19 @@ class Call:
 
     @property
     def meta(self) -> Json:
-        meta = self.params.get("_meta")
-        return meta if isinstance(meta, dict) else {}
+        return object_at(self.params, "_meta")
 
 
 @dataclass(frozen=True)
 class Reply:
     id: Id | None
     outcome: Json | RpcError
+
+
+def object_at(holder: object, key: str) -> Json:
+    """Empty if either is anything but an object, as a stranger may send."""
+    value = holder.get(key) if isinstance(holder, dict) else None
+    return value if isinstance(value, dict) else {}
 
 
 def as_id(value: object) -> Id | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import headers
-from .rpc import Json
+from .rpc import Json, object_at
 
 LARGEST_TOOL = 256 * 1024
 MOST_NODES = 2000
@@ -28,13 +28,11 @@ class Tool:
 
     @property
     def meta(self) -> Json:
-        meta = self.listed.get("_meta")
-        return meta if isinstance(meta, dict) else {}
+        return object_at(self.listed, "_meta")
 
     def visible_to(self, caller: str) -> bool:
         """MCP Apps lets a tool be for the "model", the "app" or both."""
-        ui = self.meta.get("ui")
-        visibility = ui.get("visibility") if isinstance(ui, dict) else None
+        visibility = object_at(self.meta, "ui").get("visibility")
         return not isinstance(visibility, list) or caller in visibility
 
 
