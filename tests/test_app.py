@@ -121,7 +121,7 @@ def test_a_fault_in_a_task_is_logged_without_secrets_and_the_next_request_works(
             raise KeyError(model.key + live.token)
 
         with monkeypatch.context() as patch:
-            patch.setattr("LiveSmith.agent.requests.converse", broken)
+            patch.setattr("LiveSmith.agent.chat.requests.converse", broken)
             with pytest.raises(fake_live.ChatError, match="fault of its own"):
                 live.chat("Hello")
         log = live.until(lambda: studio.faults)[0]

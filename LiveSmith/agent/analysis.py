@@ -17,8 +17,8 @@ from ..music.harmony.steps import check_count
 from ..music.notes import Note
 from ..music.time import Meter, format_position
 from ..workshop import Workshop
-from .hearing import fitting_chords, tune_of
-from .sounds import played_by
+from .audio.hearing import fitting_chords, tune_of
+from .audio.sounds import played_by
 
 MOST_PARTS = 256
 INVERSIONS = {1: "first", 2: "second", 3: "third"}

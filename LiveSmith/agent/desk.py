@@ -11,11 +11,11 @@ from ..store.conversations import Conversations, Heading, NoSuchConversation, Re
 from ..store.disk import StoreError
 from ..store.history import History
 from ..workshop import Refusal, Workshop
+from .chat.follow_ups import FollowUps
 from .conversation import Conversation, new_id
 from .deletion import FAREWELLS
-from .follow_ups import FollowUps
+from .history.reopening import reopen
 from .permits import Permits
-from .reopening import reopen
 from .toolbox import Answer, Caller
 
 RECENT = 4

@@ -4,10 +4,10 @@ import json
 from time import perf_counter
 
 from .. import __version__
-from ..agent.belonging import Belonging
+from ..agent.briefing.pins import Pins
+from ..agent.chat.follow_ups import FollowUps
 from ..agent.desk import Desk
-from ..agent.follow_ups import FollowUps
-from ..agent.pins import Pins
+from ..agent.history.belonging import Belonging
 from ..host.surface import live_version
 from ..liveset.outline import set_name
 from ..liveset.selection import mark
@@ -38,7 +38,7 @@ class Feed:
         return any(not stream.closed for stream in self._streams)
 
     def subscribe(self) -> Stream:
-        self._shop.scheduler.spawn(self._shop.load("..agent.markdown", __package__), "prepare for a reply")
+        self._shop.scheduler.spawn(self._shop.load("..agent.chat.markdown", __package__), "prepare for a reply")
         stream = Stream()
         stream.send(_event(self.state()))
         self._streams.append(stream)

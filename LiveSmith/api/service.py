@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..agent.belonging import Belonging
+from ..agent.history.belonging import Belonging
 from ..host.browser import launcher_html
 from ..host.log import Log
 from ..host.tasks import Scheduler, until

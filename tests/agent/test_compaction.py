@@ -139,7 +139,7 @@ def test_a_damaged_checkpoint_is_reported_and_the_whole_history_is_sent(chat, mo
 
 
 def test_a_checkpoint_that_is_being_saved_outlasts_stop(chat, model, monkeypatch):
-    recollection = sys.modules["LiveSmith.agent.recollection"].Recollection
+    recollection = sys.modules["LiveSmith.agent.briefing.recollection"].Recollection
     mark = recollection.mark
 
     async def stopped_meanwhile(self, *arguments):

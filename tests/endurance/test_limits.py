@@ -8,13 +8,13 @@ from pathlib import Path
 PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 UNITS = {"kB": 2**10, "MB": 2**20, "GB": 2**30, "minutes": 60, "hour": 3600}
 SOURCES = """\
-A message: agent.requests LONGEST_MESSAGE
-Messages that wait: agent.follow_ups MOST
+A message: agent.chat.requests LONGEST_MESSAGE
+Messages that wait: agent.chat.follow_ups MOST
 A title: agent.desk LONGEST_TITLE
 A search of History: api.commands.history LONGEST_QUERY
-A request: agent.loop PATIENCE
-The creative brief, and Custom Instructions: agent.writings LONGEST
-What `/compact` is to preserve: agent.compaction LONGEST_WISH
+A request: agent.chat.loop PATIENCE
+The creative brief, and Custom Instructions: agent.briefing.writings LONGEST
+What `/compact` is to preserve: agent.briefing.compaction LONGEST_WISH
 Skills in use: agent.skills.choice MOST_ENABLED
 A Skill: agent.skills.skill LONGEST_BODY LONGEST_HEADER LARGEST_FILE
 A Skill's name and description: agent.skills.skill LONGEST_ID LONGEST_DESCRIPTION
@@ -43,17 +43,17 @@ A MIDI file: music.smf.reader LARGEST_FILE MOST_TRACKS MOST_PARTS
 Tempo, meter or key changes, markers and lyrics: music.smf.reader MOST_MARKS
 Notes that are drawn: music.notes MAX_NOTES; edits.pictures MOST_NOTES
 A comparison: music.comparison MOST_NOTES
-A conversation's library: agent.artifacts MOST_SAVED
+A conversation's library: agent.library.artifacts MOST_SAVED
 MIDI from a model, a tool or clips: music.score MOST_PARTS MOST_NOTES LONGEST_TEXT
 Audio from a clip or a Plugin's tool: store.files LARGEST_UPLOAD
 A continuation's sources: agent.continuation.setup MOST_SOURCES LONGEST_DIRECTION; music.continuation MOST_NOTES
 A continuation's sources: agent.continuation.buffer LARGEST_ARGUMENTS
 [Recording](listening.md): edits.actions.record LONGEST MOST_TRACKS
-Audio for a model to hear: agent.listening MOST_SOUNDS LONGEST
+Audio for a model to hear: agent.audio.listening MOST_SOUNDS LONGEST
 A continuation's buffer: agent.continuation.setup MOST_SECTIONS MOST_BARS; music.continuation MOST_NOTES
 Sources and the previous section, as a file for a tool: music.score MOST_PARTS; music.continuation MOST_NOTES
-Measuring: agent.sounds MOST_SOUNDS; helper.audio LONGEST_HOURS MOST_CHANNELS
-Melody and chords from audio: agent.hearing LONGEST; helper.jobs.melody LONGEST
+Measuring: agent.audio.sounds MOST_SOUNDS; helper.audio LONGEST_HOURS MOST_CHANNELS
+Melody and chords from audio: agent.audio.hearing LONGEST; helper.jobs.melody LONGEST
 Connections to services: extensions.connections MOST_CONNECTIONS
 Jobs: agent.jobs.engine MOST_RUNNING MOST_KEPT
 Waiting for a job: agent.jobs.course LONGEST_WAIT

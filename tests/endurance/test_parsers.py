@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from LiveSmith.agent.markdown import Blocks
+from LiveSmith.agent.chat.markdown import Blocks
 from LiveSmith.agent.skills.skill import read_skill
 from LiveSmith.documents import pages, sound
 from LiveSmith.documents.formats import Unreadable

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from LiveSmith.agent.markdown import Blocks
+from LiveSmith.agent.chat.markdown import Blocks
 
 LINES = [
     *("", "", "", "Some *text*", "more **text", "ends** here", "# Title", "===", "---", "```", "~~~", "    code"),

@@ -9,7 +9,7 @@ from tests.wording.source import PRODUCT, messages, numbered
 FOLDER = PRODUCT / "window" / "words" / "zh" / "python"
 HOLE = re.compile(r"\{(\d+)(?: (?:number|phrase|heading|sentence))?\}")
 FOR_MODELS = (
-    "agent/sources.py",
+    "agent/plans/sources.py",
     "agent/toolbox.py",
     "agent/tools/suggest_brief.py",
     "api/mcp/",

@@ -9,7 +9,7 @@ from pathlib import Path
 PRODUCT = Path(__file__).parents[2] / "LiveSmith"
 UNSEEN = (
     "_vendor/",
-    "agent/prompt.py",
+    "agent/briefing/prompt.py",
     "api/mcp/classic/",
     "cli/",
     "music/harmony/",

@@ -10,8 +10,8 @@ from ...music.notes import MusicError
 from ...store.files import StoredFile
 from ...store.names import one_line
 from ...workshop import Refusal, Workshop
+from ..audio.sound_header import header_of
 from ..conversation import Conversation
-from ..sound_header import header_of
 from .attachment import LONGEST_SOUND, Attachment, check_size
 from .extracting import extracted
 

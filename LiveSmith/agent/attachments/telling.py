@@ -15,10 +15,10 @@ from ...models.messages import Json, Media
 from ...models.profile import Profile
 from ...music.smf import describe_midi
 from ...workshop import Refusal
+from ..briefing.recollection import Recollection
 from ..conversation import Conversation
 from ..fence import fenced
 from ..outgoing import Outgoing, enclosure, on_withdrawal
-from ..recollection import Recollection
 from ..toolbox import Answer
 from .attachment import MB, Attachment
 from .shelf import Attachments

@@ -24,10 +24,10 @@ from ...music.time import bar_length, parse_position
 from ...store.files import FOLDER
 from ...store.works import Version
 from ...workshop import Refusal
-from ..artifacts import Artifacts
 from ..conversation import Conversation, new_id
-from ..importing import Choices, import_midi
-from ..saving import clip_name, open_score, own_pads, save_file
+from ..library.artifacts import Artifacts
+from ..library.saving import clip_name, open_score, own_pads, save_file
+from ..plans.importing import Choices, import_midi
 from ..toolbox import USER_ERRORS, Caller
 from .generators import Generator, generators
 from .setup import LONGEST_DIRECTION, MOST_BARS, MOST_SECTIONS, MOST_SOURCES, Outdated, Setup, Source

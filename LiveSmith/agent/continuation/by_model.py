@@ -11,7 +11,7 @@ from ...music.continuation import MOST_NOTES, Order
 from ...music.notes import MusicError
 from ...music.score import Score, check_size, write
 from ...music.time import format_length
-from ..asking import ask_once
+from ..chat.asking import ask_once
 from ..conversation import Conversation
 from .generators import Generator, generator_source
 

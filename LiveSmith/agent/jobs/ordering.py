@@ -13,9 +13,9 @@ from ...liveset.names import address, bar, tidy
 from ...net.http import MEGABYTE
 from ...store.names import shortened, stem_of
 from ...workshop import Refusal
-from ..artifacts import Artifacts
-from ..materials import is_ref
-from ..sounds import Sound, sound, write_wav
+from ..audio.sounds import Sound, sound, write_wav
+from ..library.artifacts import Artifacts
+from ..library.materials import is_ref
 from ..toolbox import Answer, Caller
 from . import consent
 from .engine import Engine

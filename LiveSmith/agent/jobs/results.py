@@ -11,9 +11,9 @@ from ...extensions.connections import ServiceError
 from ...store.disk import StoreError
 from ...store.works import Version
 from ...workshop import Workshop
-from ..artifacts import Artifacts
+from ..audio.sound_header import header_of
 from ..desk import Desk
-from ..sound_header import header_of
+from ..library.artifacts import Artifacts
 from .job import Job
 from .ledger import Ledger
 

@@ -14,12 +14,12 @@ from ...store.files import LARGEST_UPLOAD
 from ...store.names import stem_of
 from ...store.works import REF, Version
 from ...workshop import Workshop
-from ..artifacts import Artifacts
-from ..materials import Material, is_ref, material
+from ..audio.sound_header import header_of
+from ..library.artifacts import Artifacts
+from ..library.materials import Material, is_ref, material
+from ..library.saving import save_file
 from ..outside.calling import Invocation, Proceed, around_call
 from ..outside.results import MOST_BLOCKS
-from ..saving import save_file
-from ..sound_header import header_of
 from .declaration import Declaration, declaration, require_grant
 from .stage import Stage
 

@@ -66,7 +66,7 @@ class Analyze:
         if self.chords and (self.at or self.bars or what in ("takes", "loudness")):
             raise SetError("Give either written chords or a place in the Set, not both.")
         if what == "loudness":
-            measuring = await caller.shop.load("..measuring", __package__)
+            measuring = await caller.shop.load("..audio.measuring", __package__)
             answer: Answer = await measuring.measure(caller, self.at, self.bars)
             return answer
         if what == "takes":

@@ -6,9 +6,9 @@ from ...edits.actions.record import RECORD
 from ...edits.arguments import Json, Text
 from ...edits.plan import State
 from ...liveset.nodes import SetError
-from ..approval import CANCELLED, carry_out
-from ..cards import account, as_intended, closing
-from ..sources import with_sources
+from ..plans.approval import CANCELLED, carry_out
+from ..plans.cards import account, as_intended, closing
+from ..plans.sources import with_sources
 from ..toolbox import Answer, Caller, call, tool
 
 

@@ -7,8 +7,8 @@ from ...edits.limits import LIMITS
 from ...edits.properties import property_names
 from ...liveset.nodes import Kind, SetError
 from ...music import notation, transforms
+from ..briefing.workflows import WORKFLOWS
 from ..toolbox import Answer, Caller, entries, tool
-from ..workflows import WORKFLOWS
 from . import analyze
 
 

@@ -23,7 +23,7 @@ class Listen:
     async def run(self, caller: Caller) -> Answer:
         if caller.by_user:
             raise Refusal("Only the model can listen. Ask it to in the chat.")
-        listening = await caller.shop.load("..listening", __package__)
+        listening = await caller.shop.load("..audio.listening", __package__)
         answer: Answer = await listening.listen(caller, self.at, self.bars, self.record)
         return answer
 

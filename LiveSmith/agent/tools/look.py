@@ -9,7 +9,7 @@ from ...liveset.nodes import Kind, Node, SetError
 from ...liveset.outline import track_line
 from ...liveset.routing import choice_lines
 from ..attachments.telling import look_at_attachment
-from ..midi_refs import look_at_file
+from ..library.midi_refs import look_at_file
 from ..toolbox import Answer, Caller, tool
 
 PAGE = 12_000

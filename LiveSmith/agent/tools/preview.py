@@ -7,7 +7,7 @@ from ...edits.change import Change
 from ...edits.permissions import Permissions
 from ...edits.plan import Plan, check_scope
 from ...liveset.nodes import SetError
-from ..sources import with_sources
+from ..plans.sources import with_sources
 from ..toolbox import Answer, Caller, tool
 from .look import paged
 

@@ -21,6 +21,6 @@ class RecordOutput:
     activity = ""
 
     async def run(self, caller: Caller) -> Answer:
-        measuring = await caller.shop.load("..measuring", __package__)
+        measuring = await caller.shop.load("..audio.measuring", __package__)
         answer: Answer = await measuring.record_and_measure(caller, self.at, self.bars, self.reference)
         return answer

@@ -13,9 +13,9 @@ from ...liveset.nodes import Kind, Node, SetError
 from ...music.score import EVERYTHING, MOST_NOTES, Score, Span, transformed, write
 from ...store.names import stem_of
 from ...store.works import REF, Version
-from ..artifacts import Artifacts
-from ..materials import is_ref, material
-from ..saving import clip_name, open_score, save_clips, save_file, save_score
+from ..library.artifacts import Artifacts
+from ..library.materials import is_ref, material
+from ..library.saving import clip_name, open_score, save_clips, save_file, save_score
 from ..toolbox import Answer, Caller, tool
 
 GUIDE = """\

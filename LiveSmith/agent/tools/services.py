@@ -13,12 +13,12 @@ from ...extensions.services import Services
 from ...liveset.names import fold, listing
 from ...models.messages import Json, ToolSpec
 from ...workshop import Workshop, at_start
-from ..choosing import AUDIO_ARTIFACT, SOUND
 from ..conversation import Conversation
 from ..deletion import before_delete
 from ..fence import fenced
 from ..jobs.engine import Engine
 from ..jobs.ordering import CollectJob, Ordering, next_step, offer_of
+from ..library.choosing import AUDIO_ARTIFACT, SOUND
 from ..outgoing import Outgoing, enclosure
 from ..toolbox import Entry, tool_source
 

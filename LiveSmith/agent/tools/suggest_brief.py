@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ...workshop import Refusal
+from ..briefing.writings import revision, tidy
 from ..toolbox import Answer, Caller, tool
-from ..writings import revision, tidy
 
 
 @tool(

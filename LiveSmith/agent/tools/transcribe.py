@@ -24,8 +24,8 @@ from ...liveset.parts import split_range
 from ...music import harmony
 from ...music.notes import Note, parse_pitch
 from ...store.names import stem_of
-from ..hearing import LONGEST, Tune, fitting_chords, tune_of
-from ..sounds import Sound, Stored, played_by, seconds_in
+from ..audio.hearing import LONGEST, Tune, fitting_chords, tune_of
+from ..audio.sounds import Sound, Stored, played_by, seconds_in
 
 
 @action(

@@ -1,10 +1,10 @@
 """The Artifacts tab, and the actions on an artifact's card."""
 
-from ...agent import artifact_news  # noqa: F401  # Importing it registers the enclosure.
-from ...agent.artifacts import Artifacts
 from ...agent.attachments import Attachments
 from ...agent.desk import Desk
-from ...agent.saving import save_clips
+from ...agent.library import artifact_news  # noqa: F401  # Importing it registers the enclosure.
+from ...agent.library.artifacts import Artifacts
+from ...agent.library.saving import save_clips
 from ...host.tasks import breathe
 from ...liveset.nodes import asking_live, read_set
 from ...liveset.selection import selected

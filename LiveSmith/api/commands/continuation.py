@@ -2,12 +2,12 @@
 
 from dataclasses import asdict
 
-from ...agent.artifacts import Artifacts
 from ...agent.continuation import Continuation
 from ...agent.continuation.generators import generators
 from ...agent.continuation.setup import LONGEST_DIRECTION, MOST_BARS, MOST_SECTIONS, MOST_SOURCES, Setup
 from ...agent.desk import Desk
-from ...agent.importing import until_previewed
+from ...agent.library.artifacts import Artifacts
+from ...agent.plans.importing import until_previewed
 from ...host.tasks import breathe
 from ...liveset.names import bar, label, tidy, track_labels
 from ...liveset.nodes import Node, Role, SetError, asking_live, read_set

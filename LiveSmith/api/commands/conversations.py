@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ...agent import verdicts
+from ...agent.chat.follow_ups import FollowUps
+from ...agent.chat.requests import Requests, check_text
+from ...agent.chat.slash import submit
 from ...agent.desk import Desk
-from ...agent.follow_ups import FollowUps
-from ...agent.requests import Requests, check_text
-from ...agent.slash import submit
+from ...agent.plans import verdicts
 from ...edits.permissions import Approval, Scope
 from ...models.messages import Json
 from ...workshop import Workshop

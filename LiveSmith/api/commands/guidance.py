@@ -4,7 +4,7 @@ import base64
 from dataclasses import asdict
 from pathlib import PurePath
 
-from ...agent import writings
+from ...agent.briefing import writings
 from ...agent.desk import Desk
 from ...agent.skills.choice import MOST_ENABLED, switch
 from ...agent.skills.library import Library
@@ -62,7 +62,7 @@ async def view(shop: Workshop, body: Json) -> Json:
     skill = await shop.part(Library).get(need(body, "id", str))
     if skill.source != "built_in":
         return {"body": skill.body}
-    blocks = (await shop.load("...agent.markdown", __package__)).Blocks()
+    blocks = (await shop.load("...agent.chat.markdown", __package__)).Blocks()
     await crunch(lambda: blocks.feed(skill.body))
     return {"body": skill.body, "html": blocks.html}
 

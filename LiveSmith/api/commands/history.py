@@ -1,8 +1,8 @@
 """Moving between conversations, and keeping them in order."""
 
-from ...agent.belonging import Belonging
 from ...agent.desk import Desk
-from ...agent.export import as_markdown
+from ...agent.history.belonging import Belonging
+from ...agent.history.export import as_markdown
 from ...host.tasks import breathe
 from ...models.messages import Json
 from ...net.server import Response

@@ -1,11 +1,11 @@
 """Add to Live, for MIDI and for audio."""
 
+from ...agent.briefing.pins import Pins
 from ...agent.conversation import Conversation
 from ...agent.desk import Desk
-from ...agent.importing import Choices, import_midi, interrupted, until_previewed
-from ...agent.materials import timing_of
-from ...agent.pins import Pins
-from ...agent.placing import Form, Placement, place_audio
+from ...agent.library.materials import timing_of
+from ...agent.plans.importing import Choices, import_midi, interrupted, until_previewed
+from ...agent.plans.placing import Form, Placement, place_audio
 from ...agent.toolbox import Caller
 from ...edits.midi_files import stored_midi
 from ...edits.permissions import Scope

@@ -1,7 +1,7 @@
 """What "this" means: the selection, or the object that the conversation is pinned to."""
 
+from ...agent.briefing.pins import Pins, choices
 from ...agent.desk import Desk
-from ...agent.pins import Pins, choices
 from ...liveset.nodes import read_set
 from ...liveset.selection import glance
 from ...models.messages import Json

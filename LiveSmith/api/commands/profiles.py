@@ -3,9 +3,9 @@
 import os
 from dataclasses import asdict
 
+from ...agent.chat.follow_ups import FollowUps
 from ...agent.conversation import Conversation
 from ...agent.desk import Desk
-from ...agent.follow_ups import FollowUps
 from ...host.tasks import breathe
 from ...models.client import models_of
 from ...models.evidence import FORMATS, Support

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from ...agent.choosing import offer_sounds, with_files
 from ...agent.desk import Desk
+from ...agent.library.choosing import offer_sounds, with_files
 from ...agent.outside.shelf import Shelf
 from ...agent.toolbox import Caller
 from ...extensions.mcp.hub import Hub

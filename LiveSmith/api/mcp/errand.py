@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from time import perf_counter
 
-from ...agent.cards import account
 from ...agent.conversation import Conversation
 from ...agent.desk import STOPPED, Desk, Runner
+from ...agent.plans.cards import account
 from ...agent.toolbox import Answer, Caller
 from ...edits.plan import Plan, State
 from ...extensions.mcp.rpc import Json

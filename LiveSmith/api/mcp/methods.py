@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ... import __version__
-from ...agent.workflows import WORKFLOWS
+from ...agent.briefing.workflows import WORKFLOWS
 from ...extensions.mcp import revisions
 from ...extensions.mcp.rpc import Call, Code, Id, Json, RpcError, as_id
 from . import prompts

@@ -1,8 +1,8 @@
 """The two tool sets, worded for a client that has neither our system prompt nor the Set's outline."""
 
-from ...agent import prompt
+from ...agent.briefing import prompt
+from ...agent.briefing.workflows import WORKFLOWS
 from ...agent.toolbox import TOOLS, Entry
-from ...agent.workflows import WORKFLOWS
 from ...extensions.mcp.rpc import Json
 from ...liveset import address
 from . import classic

@@ -2,7 +2,7 @@
 
 import json
 
-from ...agent.workflows import Workflow
+from ...agent.briefing.workflows import Workflow
 from ...extensions.mcp.rpc import Code, Json, RpcError
 
 

@@ -1,0 +1,1 @@
+"""From the message that a user submits to the last word of the reply."""

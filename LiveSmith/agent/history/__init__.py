@@ -1,0 +1,1 @@
+"""Saved conversations: reopening one, the Set that it belongs to, and export."""

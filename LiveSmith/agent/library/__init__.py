@@ -1,0 +1,1 @@
+"""A conversation's artifacts, and the refs by which they and attachments are named."""
