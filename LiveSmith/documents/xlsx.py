@@ -79,7 +79,7 @@ class _Sheet(Reader):
 
     def start(self, tag: str, attributes: Attributes) -> int | None:
         if tag == "c":
-            self._column = coordinate_to_tuple(attributes["r"])[1] if "r" in attributes else self._column + 1
+            self._column = coordinate_to_tuple(attributes["r"])[1] if attributes.get("r") else self._column + 1
             self._cell, self._formula, self._found = attributes, {}, {}
         elif tag == "v":
             self._found["v"] = ""

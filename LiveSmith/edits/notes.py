@@ -22,6 +22,8 @@ from .change import Change, Journal
 from .permissions import Risk, Scope
 from .pictures import Mark, roll
 
+MOST_NEW_NOTES = 100_000
+"""In a plan. One short text can be aimed at thousands of clips."""
 _FIELDS = {
     "pitch": "pitch",
     "start": "start_time",
@@ -70,6 +72,7 @@ async def change_notes(clip: Node, wanted: Sequence[Note], pads: Mapping[int, st
     before, name, bar = await notes_of(clip), title(clip), bar_length(clip.meter)
     size = len(before) + len(wanted)
     after = await crunch(lambda: [_numbered(note) for note in settle(wanted)], size)
+    _count_new(clip, await crunch(lambda: sum((note.id or 0) < 0 for note in after), size // 10))
     difference = await crunch(lambda: diff(before, after), size)
     heard = _extent(clip, after)
     summary, picture, warning = await crunch(
@@ -113,6 +116,15 @@ async def change_notes(clip: Node, wanted: Sequence[Note], pads: Mapping[int, st
         witness=(await digest(before), await digest(after)),
         roll=picture,
     )
+
+
+def _count_new(clip: Node, number: int) -> None:
+    counts: dict[Node, int] = clip.root.planned.setdefault("new_notes", {})
+    counts[clip] = number
+    if number and sum(counts.values()) > MOST_NEW_NOTES:
+        raise SetError(
+            f"The plan writes more than {MOST_NEW_NOTES:,} notes. Write a shorter passage, and loop or copy it."
+        )
 
 
 def _with_lives_ids(before: Sequence[Note], after: Sequence[Note], held: Sequence[Note]) -> list[Note]:

@@ -89,7 +89,8 @@ def test_whatever_is_deleted_or_added_meanwhile_is_no_fault(fuzz, open_studio, m
     fuzz.verdict()
 
 
-def test_a_locator_that_is_removed_before_it_has_its_name_fails_the_plan_plainly(studio):
+def test_a_locator_that_is_removed_before_it_has_its_name_fails_the_plan_plainly(studio, monkeypatch):
+    monkeypatch.setattr(studio.script.edits.change.confirm, "__defaults__", (0.2,))
     body = {"tool": "add_locator", "arguments": {"at": 14, "name": "Here"}, "approve": True}
     count = len(studio.song.cue_points)
     with closing(Exchange(f"{studio.url}api/call", studio.token, body)) as exchange:

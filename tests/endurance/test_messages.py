@@ -16,6 +16,7 @@ from tests.endurance.inside import retry_at_once
 from tests.extensions.mcp.serving import connect, disconnect, toy_site
 from tests.guest import ENVELOPE, MODERN, Guest
 from tests.providers import PROTOCOLS, Call, Reply
+from tests.studio import step
 
 ADDRESSES = (
     *("Bass/slot 2", "Bass/@9", "Bass/@9-17", "track #3", "Bass#1/Drift/LP Freq", "Drums/Kick/Simpler", "Drums/C1"),
@@ -61,6 +62,14 @@ def test_steps_of_plans(fuzz, open_studio, tmp_path):
             studio.request("conversation/new")
         fuzz.read_log(studio, steps)
     fuzz.verdict()
+
+
+def test_one_text_aimed_at_many_clips_counts_for_each(studio, monkeypatch):
+    monkeypatch.setattr(studio.script.edits.notes, "MOST_NEW_NOTES", 100)
+    assert "more than 100 notes" in studio.refused(step("write_notes", "Keys/clips", notes="1| C6/64*64"))
+    studio.apply(
+        step("write_notes", "Keys/slot 1", notes="1| C6/64*64"), step("edit_notes", "Keys/clips", script="mute")
+    )
 
 
 def recorded(model, protocol, studio):

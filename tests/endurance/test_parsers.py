@@ -134,6 +134,10 @@ def test_office_documents(fuzz, name):
     fuzz.verdict()
 
 
+def test_a_cell_with_an_empty_address_follows_the_one_before():
+    assert "1 | 2" in making.read(making.xlsx('<row r="1"><c r="A1"><v>1</v></c><c r=""><v>2</v></c></row>')).text
+
+
 def test_rich_and_plain_text(fuzz):
     rich = (
         r"{\rtf1\ansi\ansicpg1252\uc1{\fonttbl{\f0\fcharset128 A;}}\f0 \'82\'a0\u233?\u-10179?\u-8263?\par"
