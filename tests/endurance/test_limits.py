@@ -19,7 +19,7 @@ Skills in use: agent.skills.choice MOST_ENABLED
 A Skill: agent.skills.skill LONGEST_BODY LONGEST_HEADER LARGEST_FILE
 A Skill's name and description: agent.skills.skill LONGEST_ID LONGEST_DESCRIPTION
 Imported Skills: agent.skills.library MOST_IMPORTED ROOM
-A plan: edits.arguments MOST_ITEMS; edits.plan MOST_CHANGES
+A plan: edits.arguments MOST_ITEMS; edits.plan MOST_CHANGES; edits.notes MOST_NEW_NOTES
 Objects that one step names: edits.draft MOST_TARGETS
 An address, a name or another one-line argument: edits.arguments LONGEST_LINE; liveset.address LONGEST
 Values in one `automate`: edits.actions.automation MOST_VALUES
