@@ -67,8 +67,12 @@ def copies(draft: Draft, step: Json) -> list[Change]:
     """What must come before a step's own changes. The step is then planned as if its files were there."""
     values = (each for value in step.values() for each in (value if isinstance(value, list) else [value]))
     files = dict.fromkeys(each for each in values if isinstance(each, Import))
+    changes = [_copying(draft, file) for file in files]
+    # Once in a plan is enough.
+    for change in changes[0 if draft.awaited else 1 :]:
+        change.warning = ""
     draft.awaited |= {Path(file): file.timing for file in files}
-    return [_copying(draft, file) for file in files]
+    return changes
 
 
 def _copying(draft: Draft, file: Import) -> Change:

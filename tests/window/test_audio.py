@@ -44,7 +44,6 @@ def test_the_helper_is_offered_when_needed_and_set_up_from_settings(open_window,
         offer = window.page.get_by_role("region", name="That needs the helper")
         expect(offer.get_by_role("button", name="Set up")).to_be_visible()
         window.expect_accessible()
-        offer.get_by_role("button", name="Dismiss").click()
 
         panel = window.open_tab("Extensions", "Helper")
         expect(panel).to_contain_text("Not set up")
@@ -62,3 +61,8 @@ def test_the_helper_is_offered_when_needed_and_set_up_from_settings(open_window,
             expect(panel.get_by_role("progressbar")).to_be_hidden()
         expect(window.button("Set up again")).to_be_visible()
         expect(window.alert).to_have_count(0)
+        window.button("Back").click()
+        expect(offer).to_have_text("The helper is ready. Ask again.")
+        provider.script(Reply("It is quiet."))
+        window.ask("And now?")
+        expect(offer).to_be_hidden()

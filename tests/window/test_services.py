@@ -60,6 +60,7 @@ def test_a_clip_is_separated_and_its_stems_go_on_new_tracks(window, live, provid
 
     window.expect_plan("Waiting for you")
     expect(window.log.locator(".artifact")).to_have_count(3)
+    expect(window.card.get_by_text("Collect All and Save")).to_have_count(1)
     assert "from bar 5" in str(provider.requests[-1])
     window.button("Apply").click()
     window.expect_plan("Applied")

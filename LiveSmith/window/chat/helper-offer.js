@@ -2,7 +2,7 @@
 
 import { iconButton } from "../controls.js";
 import { fill, h } from "../dom.js";
-import { command, on } from "../live.js";
+import { command, live, on } from "../live.js";
 import helperPanel from "../panels/helper.js";
 import { words } from "../strings.js";
 
@@ -16,17 +16,30 @@ export default function helperOffer() {
     fill(offer);
   }
 
+  /** @param {string} text */
+  const headed = (text) =>
+    h("div", { class: "row" }, h("strong", { role: "status" }, text), iconButton("close", words.dismiss, close));
+
   async function open() {
     const { state } = await command("helper/status");
     if (!offer.hidden || (state !== "missing" && state !== "outdated")) return;
     visit = new AbortController();
-    const heading = h("strong", {}, words.helper.needed);
-    const top = h("div", { class: "row" }, heading, iconButton("close", words.dismiss, close));
-    fill(offer, top, helperPanel({ signal: visit.signal, detail: {} }));
+    fill(offer, headed(words.helper.needed), helperPanel({ signal: visit.signal, detail: {} }));
     offer.hidden = false;
   }
 
-  on("news", ({ topic }) => topic === "helper-needed" && open().catch(() => {}));
+  async function finish() {
+    const { state, progress } = await command("helper/status");
+    if (offer.hidden || progress || state !== "ready") return;
+    visit.abort();
+    fill(offer, headed(words.helper.askAgain));
+  }
+
+  on("news", ({ topic }) => {
+    if (topic === "helper-needed") open().catch(() => {});
+    if (topic === "helper" && !offer.hidden) finish().catch(() => {});
+  });
+  on("change", () => !offer.hidden && visit.signal.aborted && live.state?.conversation.busy && close());
   on("conversation", close);
   return offer;
 }

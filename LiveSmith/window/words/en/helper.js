@@ -3,6 +3,7 @@ export default {
     intro:
       "A small program beside Live that measures audio and runs local MCP servers. Everything else works without it.",
     needed: "That needs the helper",
+    askAgain: "The helper is ready. Ask again.",
     states: {
       missing: {
         name: "Not set up",

@@ -2,6 +2,7 @@ export default {
   helper: {
     intro: "在 Live 之外运行的小程序，用于测量音频和运行本地 MCP 服务器。其他功能不需要它。",
     needed: "此操作需要辅助程序",
+    askAgain: "辅助程序已就绪，请重新发送请求。",
     states: {
       missing: { name: "尚未安装", hint: "使用这台电脑上的 Python 或 uv，并从 PyPI 下载约 20 MB。" },
       outdated: { name: "需要更新", hint: "它是为另一个版本的 Live Smith 安装的。" },
