@@ -39,8 +39,11 @@ def _played(clip: Node, start: float) -> tuple[float, float]:
     return 0, high - (min(low, clip.get("start_marker")) if clip.get("looping") else low)
 
 
-async def capture(song: Node, clips: Sequence[Node], most_notes: int) -> Score:
-    """A part for each clip. Session clips start together, and those that loop go on until the longest has ended."""
+async def capture(song: Node, clips: Sequence[Node], most_notes: int, by_track: bool = False) -> Score:
+    """A part for each clip, or with `by_track` for each track's Arrangement clips.
+
+    Session clips start together, and those that loop go on until the longest has ended.
+    """
     for clip in clips:
         if not clip.get("is_midi_clip"):
             raise SetError(f"{title(clip)} is an audio clip, which has no notes.")
@@ -49,15 +52,16 @@ async def capture(song: Node, clips: Sequence[Node], most_notes: int) -> Score:
     start = origin(clips) or 0
     times = [_played(clip, start) for clip in clips]
     beats = whole_bars(max(last for _, last in times), song.meter)
-    voices: list[Voice] = []
+    parts: dict[Node, list[Note]] = {}
     total = 0
     for clip, (first, last) in zip(clips, times, strict=True):
         looping = clip.get("looping")
         end = beats if looping and len(clips) > 1 and not in_arrangement(clip) else last
         placed = PlacedClip(await notes_of(clip), first, end, looping, *region(clip), clip.get("start_marker"))
         notes = await paced(unroll_steps([placed], 0, beats))
-        check_size(len(voices) + 1, total := total + len(notes), most_notes)
-        voices.append(Voice(tidy((clip.track or clip).name), notes, pad_names(clip.track)))
+        parts.setdefault(clip.parent if by_track and clip.parent and in_arrangement(clip) else clip, []).extend(notes)
+        check_size(len(parts), total := total + len(notes), most_notes)
+    voices = [Voice(tidy((owner.track or owner).name), notes, pad_names(owner.track)) for owner, notes in parts.items()]
     return Score(distinct(voices), round(song.get("tempo"), 3), song.meter, beats)
 
 

@@ -113,6 +113,15 @@ def test_clips_are_saved_as_they_play(studio, save):
     assert parts(studio, "a2") == {"Bass": [(33, 0.5), (29, 1.5), (29, 2.5)]}
 
 
+def test_tracks_are_saved_as_one_file_with_a_part_for_each(studio, save):
+    assert '"Arrangement": midi, 32 bars' in save(source=["*"])
+    saved = parts(studio, "a1")
+    assert list(saved) == ["Drums", "Bass", "Keys", "Pad", "Lead"]
+    assert (min(start for _, start in saved["Bass"]), max(start for _, start in saved["Bass"])) == (16.5, 111.5)
+    studio.track("Bass").arrangement_clips[0].muted = True
+    assert '"Bass": midi, 12 bars' in save(source="Bass")
+
+
 def test_the_chosen_source_goes_with_one_request_and_not_with_a_call_by_hand(chat, model, save):
     save(name="Hook", notes=TUNE)
     save(source="a1", script="transpose +1")

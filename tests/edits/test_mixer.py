@@ -126,6 +126,17 @@ def test_a_sidechain_is_one_change_to_the_mixer_that_asks(studio):
     assert not listens(compressor)
 
 
+def test_a_sidechain_finds_a_pad_by_its_name_alone(studio):
+    studio.apply(step("add_device", "Pad", name="Compressor"))
+    with studio.proposing(step("set", "Pad/Compressor", sidechain="Kick")) as answer:
+        assert studio.changes[0]["after"] == "Drums > Kick, switched on"
+        studio.approve()
+        # The simulator lists no taps inside racks.
+        assert 'Or give just "Drums"' in str(answer())
+    studio.apply(step("copy", "Drums", name="Fills"))
+    assert "Drums/Kick, Fills/Kick" in studio.refused(step("set", "Pad/Compressor", sidechain="Kick"))
+
+
 def test_a_real_sets_routing_is_changed_and_restored(open_studio):
     studio = open_studio(shared("sets/Broom Bap.als"))
     studio.round_trip(step("set", ["2 Drum Buss", "A"], output="22 Out"))

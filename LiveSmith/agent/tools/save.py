@@ -5,11 +5,12 @@ from functools import partial
 
 from ...edits.arguments import Text
 from ...host.crunch import crunch
+from ...host.tasks import breathe
 from ...liveset.address import find_all, parse_bars
 from ...liveset.capture import capture
 from ...liveset.clips import pad_names
 from ...liveset.names import fold
-from ...liveset.nodes import Kind, Node, SetError
+from ...liveset.nodes import Kind, Node, Role, SetError
 from ...music.score import EVERYTHING, MOST_NOTES, Score, Span, transformed, write
 from ...store.names import stem_of
 from ...store.works import REF, Version
@@ -22,8 +23,9 @@ GUIDE = """\
 save_artifact(name?, notes?, source?[], script?, replace?, reply?) saves MIDI to the conversation's Artifacts.
 notes: note text. `part NAME` starts a part; one named like a drum track has its pads, and Drums has General MIDI's. \
 Lines `tempo 90`, `meter 6/8` and `length 8 bars` override the Set's or the source's.
-source: an artifact (a1, a1.v2), which gets a next version; an attached file (f1); or clips, a part for each. An audio \
-clip alone saves its sample. By default, the source that the user chose for this request; "none" starts a new work.
+source: an artifact (a1, a1.v2), which gets a next version; an attached file (f1); clips, a part for each; or \
+tracks (* for all), with their Arrangement's MIDI. An audio clip alone saves its sample. By default, \
+the source that the user chose for this request; "none" starts a new work.
 A part in notes replaces the source's part of that name, or with replace "3-5" only that range; "none" adds to it. \
 Parts left out stay, and an empty one is removed.
 script: transforms, run after notes. Under `part NAME` they go for that part, and otherwise for all but the drums.
@@ -33,8 +35,8 @@ look at "artifacts" lists them."""
 @tool(
     "save_artifact",
     "Save MIDI as a file, leaving the Set alone. notes: note text; a line `part NAME` starts each part. "
-    "source: clips, or an artifact for its next version, which notes (whole parts) or script (transforms) change. "
-    "reply ends the turn.",
+    "source: clips, tracks, or an artifact for its next version, which notes (whole parts) or script (transforms) "
+    "change. reply ends the turn.",
     for_clients=False,
     guide=GUIDE,
 )
@@ -80,12 +82,15 @@ class SaveArtifact:
             if len(midi.tempos) > 1 or len(midi.meters) > 1:
                 remark = "It keeps only the source's first tempo and meter."
         elif sources:
-            clips = list(dict.fromkeys(clip for text in sources for clip in find_all(song, text, Kind.CLIP)))
+            named = [node for text in sources for node in find_all(song, text, Kind.CLIP, Kind.TRACK)]
+            tracks = [node for node in named if node.kind is Kind.TRACK]
+            clips = list(dict.fromkeys([clip for node in named for clip in await _clips(node)]))
             if not clips:
                 raise SetError("There are no clips at source.")
-            if not changes:
+            if not (changes or tracks):
                 return await save_clips(conversation, clips, self.name), ""
-            score, name = await capture(song, clips, MOST_NOTES), clip_name(clips[0])
+            score = await capture(song, clips, MOST_NOTES, by_track=bool(tracks))
+            name = "Arrangement" if len(tracks) > 1 else tracks[0].name if tracks else clip_name(clips[0])
         name = self.name.strip() or name
         score = await self._changed(song, score, name)
         asked = {key: value for key, value in asdict(replace(self, name="", reply="")).items() if value}
@@ -110,3 +115,11 @@ class SaveArtifact:
         if word in ("none", "false"):
             return 0, 0
         return parse_bars(word, score.meter)
+
+
+async def _clips(node: Node) -> list[Node]:
+    """A track stands for the MIDI that it plays in the Arrangement."""
+    if node.kind is Kind.CLIP:
+        return [node]
+    await breathe()
+    return [clip for clip in node.children("arrangement") if not clip.get("muted")] if node.role is Role.MIDI else []

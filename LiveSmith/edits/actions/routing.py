@@ -6,6 +6,7 @@ from typing import Any
 
 from ...host.tasks import breathe, until
 from ...liveset.address import find
+from ...liveset.clips import pad_names
 from ...liveset.fingerprint import is_automated
 from ...liveset.names import address, fold, labels, listing, tidy
 from ...liveset.nodes import Kind, Node, NotYet, Role, SetError, alive
@@ -221,15 +222,27 @@ def _switch(device: Node) -> Node:
     return find(device, _SIDECHAIN_SWITCH, Kind.PARAMETER)
 
 
+async def _with_kit(song: Node, text: str) -> str:
+    """A name that no track has may be a pad's, as "Kick" mostly is."""
+    route, pads = _parse(song, text), []
+    for track in () if route.track else song.children("tracks"):
+        if track.role is Role.MIDI and fold(route.name) in map(fold, pad_names(track).values()):
+            pads.append(f"{address(track)}/{route.name}")
+        await breathe()
+    if len(pads) > 1:
+        raise SetError(f"That is several pads. Name one of: {listing(pads)}.")
+    return f"{pads[0]} > {route.channel}".removesuffix(" > ") if pads else text
+
+
 @prop("sidechain", Kind.DEVICE, scope=Scope.MIXER, risk=Risk.PROTECTED, hint="of a Compressor: Kick, Drums/Kick, off")
-def sidechain(device: Node, value: Value) -> list[Change]:
+async def sidechain(device: Node, value: Value) -> list[Change]:
     if fold(str(value)) in ("off", "false", "none", "no input"):
         switch = _switch(device)
         return [assign(switch, "", "value", 0.0, SWITCH.show, scope=Scope.MIXER, control=switch.live)]
     automated = False
     with contextlib.suppress(NotYet):
         automated = is_automated(_switch(device).live)
-    change = _reroute(Chooser(device, "input"), "sidechain", value)
+    change = _reroute(Chooser(device, "input"), "sidechain", await _with_kit(device.root, str(value)))
     connect = change.run
 
     async def run(journal: Journal) -> str:
