@@ -35,6 +35,7 @@ _FIELDS = {
     "release_velocity": "release_velocity",
 }
 _VALUES = attrgetter(*_FIELDS)
+"""In the order of Note's own fields."""
 _provisional_ids = itertools.count(-1, -1)
 """For notes that a plan has yet to add. Live's own ids are never negative."""
 
@@ -131,11 +132,16 @@ def _with_lives_ids(before: Sequence[Note], after: Sequence[Note], held: Sequenc
     if _mismatch(before, held):
         raise SetError("Its notes have changed since the plan was made.")
     real = {old.id: now.id for old, now in zip(_by_spot(before), _by_spot(held), strict=True)}
-    return [note if real.get(note.id) == note.id else replace(note, id=real.get(note.id)) for note in after]
+    return [note if real.get(note.id) == note.id else _with_id(note, real.get(note.id)) for note in after]
 
 
 def _numbered(note: Note) -> Note:
-    return note if note.id is not None else replace(note, id=next(_provisional_ids))
+    return note if note.id is not None else _with_id(note, next(_provisional_ids))
+
+
+def _with_id(note: Note, number: int | None) -> Note:
+    """`replace` is much slower, and this is done twice to each new note."""
+    return Note(*(*_VALUES(note), number))
 
 
 def _by_spot(notes: Sequence[Note]) -> list[Note]:
