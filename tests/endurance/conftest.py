@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-LONG = 40
+LONG = 60
 HANG = 3.0
 """Seconds of CPU that no input may cost. Only the long run looks, since no default test is timed."""
 _brief = reprlib.Repr()

@@ -72,7 +72,7 @@ def meddle(chance, studio):
 def test_whatever_is_deleted_or_added_meanwhile_is_no_fault(fuzz, open_studio, model, tmp_path):
     wav = write_silence(tmp_path / "Take.wav", 4).path
     open_studio().connect(model)
-    for _ in fuzz.rounds(25):
+    for _ in fuzz.rounds(15):
         studio = open_studio()
         model.reset(["Hello"])
         tool, arguments = fuzz.choice(

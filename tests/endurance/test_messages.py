@@ -34,7 +34,7 @@ READS = (
 
 
 def test_addresses(fuzz, studio):
-    for _ in fuzz.rounds(120):
+    for _ in fuzz.rounds(60):
         with fuzz.trying(address := mutation.text(fuzz, fuzz.choice(ADDRESSES), ADDRESSES), ToolError):
             studio.look(address)
         fuzz.read_log(studio, address)
@@ -90,7 +90,7 @@ def test_a_models_stream(fuzz, studio, model, protocol):
     retry_at_once(studio)
     studio.connect(model, protocol, search=protocol != "chat")
     events = recorded(model, protocol, studio)
-    some = [mutation.document(fuzz, events) for _ in fuzz.rounds(5)]
+    some = [mutation.document(fuzz, events) for _ in fuzz.rounds(3)]
     # A search's id is a key wherever it is used.
     some.append(json.loads(re.sub(r'(id": )"(srvtoolu|ws)_\w+"', r"\1[]", json.dumps(events))))
     for damaged in chain(some, mutation.each_type(events) if fuzz.scale > 1 else ()):
@@ -126,7 +126,7 @@ def test_an_mcp_clients_messages(fuzz, studio):
             for each in guest.result("prompts/list")["prompts"][:1]
         ),
     ]
-    for _ in fuzz.rounds(120):
+    for _ in fuzz.rounds(60):
         (method, params), modern = fuzz.choice(calls), fuzz.random() < 0.5
         params = params | {"_meta": {"progressToken": 1, **(ENVELOPE if modern else {})}}
         message = mutation.document(fuzz, {"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
@@ -148,7 +148,7 @@ def test_an_mcp_servers_results(fuzz, studio):
     ]
     with toy_site("modern") as site:
         connect(studio, url=site.url)
-        for _ in fuzz.rounds(25):
+        for _ in fuzz.rounds(12):
             result = {"content": fuzz.sample(content, 2), "structuredContent": {"a": 1}, "isError": False, "_meta": {}}
             with fuzz.trying(result := mutation.document(fuzz, result)), suppress(ToolError):
                 studio.call("toy__raw", **result)

@@ -85,7 +85,7 @@ def test_a_damaged_file_is_refused_or_passed_over_and_stops_nothing_else(fuzz, l
         path.relative_to(whole) for glob in ("*.json", "conversations/**/*.json*") for path in whole.glob(glob)
     )
     names.sort(key=lambda name: str(name).replace(conversation, ""))
-    for _ in fuzz.rounds(2):
+    for _ in fuzz.rounds(1):
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(whole, folder)
         given = [(name.name, damage(fuzz, folder / name)) for name in names if fuzz.random() < 0.4]

@@ -103,6 +103,8 @@ class Exchange:
         lines = iter(lambda: reader.readline().decode("latin-1").strip(), "")
         self.headers = {name.lower(): value.strip() for name, _, value in (line.partition(":") for line in lines)}
         self.data = reader.read(int(self.headers.get("content-length", 0)))
+        if len(self.data) < int(self.headers.get("content-length", 0)):
+            raise ConnectionError  # The client was stopped in the middle of its request.
         self.path = urlsplit(self.target).path
         self.protocol = PATHS.get(self.path, "anthropic" if "anthropic-version" in self.headers else "chat")
         bearer = self.headers.get("authorization", "").removeprefix("Bearer ")
