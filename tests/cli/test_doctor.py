@@ -2,7 +2,6 @@ import json
 import socket
 import subprocess
 import sys
-import threading
 from datetime import datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -14,6 +13,7 @@ from LiveSmith import __version__
 from LiveSmith.cli import doctor as command
 from LiveSmith.host import doctor
 from LiveSmith.host.doctor import Check
+from tests.loopback import serving
 from tests.providers import Provider
 
 TOKEN = "t0ken-of-this-install"
@@ -33,11 +33,9 @@ def script():
             server.asked = (self.path, self.headers["Authorization"], self.rfile.read(2))
             self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n" + server.answer)
 
-    with HTTPServer(("127.0.0.1", 0), Answer) as server:
+    with serving(HTTPServer(("127.0.0.1", 0), Answer)) as server:
         server.answer = b'{"checks": [{"name": "Tick rate", "ok": true, "detail": "Fine."}]}'
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
-        server.shutdown()
 
 
 def test_a_good_install_passes_with_live_closed(computer):

@@ -2,8 +2,9 @@
 
 import contextlib
 import json
-import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.loopback import serving
 
 KEY = "thiri-test-key-0123456789"
 REPLIES = {
@@ -40,13 +41,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextlib.contextmanager
 def fake_thiri():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.answer, server.drips, server.closing = [], None, False, threading.Event()
+    with serving(ThreadingHTTPServer(("127.0.0.1", 0), Handler)) as server:
+        server.requests, server.answer, server.drips = [], None, False
         server.extra_headers = {"X-Quota-Limit": 1000, "X-Quota-Used": 7}
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.closing.set()
-            server.shutdown()
+        yield server

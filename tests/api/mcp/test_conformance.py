@@ -3,13 +3,13 @@
 import http.client
 import json
 import subprocess
-import threading
 from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
 
+from tests.loopback import serving
 from tests.node import CONFORMANCE, node_program
 
 pytestmark = pytest.mark.outside
@@ -53,12 +53,8 @@ def signing(url, token):
 
         do_GET = do_POST = do_DELETE = relay
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Relay) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/mcp"
-        finally:
-            server.shutdown()
+    with serving(ThreadingHTTPServer(("127.0.0.1", 0), Relay)) as server:
+        yield f"{server.url}/mcp"
 
 
 @pytest.mark.parametrize(("revision", "scenario"), [(key, each) for key, all_ in SCENARIOS.items() for each in all_])

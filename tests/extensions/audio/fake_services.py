@@ -5,11 +5,11 @@ import contextlib
 import json
 import math
 import re
-import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.documents.making import pcm, wav
+from tests.loopback import serving
 
 KEY = "audio-test-key-0123456789"
 MP3 = (b"\xff\xfb\x90\x00" + bytes(413)) * 80
@@ -90,7 +90,6 @@ class Fake(ThreadingHTTPServer):
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.url, self.closing = f"http://127.0.0.1:{self.server_port}", threading.Event()
         self.requests, self.instead, self.stems = [], {}, []
 
     def handle_error(self, *_):
@@ -154,15 +153,8 @@ def splitting(percent):
     return 200, {"result": {"split-1": {"status": "progress", "progress": percent}}}
 
 
-@contextlib.contextmanager
 def fake_services():
-    with Fake() as fake:
-        threading.Thread(target=fake.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield fake
-        finally:
-            fake.closing.set()
-            fake.shutdown()
+    return serving(Fake())
 
 
 def connect(live, fake, provider, **settings):
