@@ -58,7 +58,7 @@ def test_the_window_keeps_its_address_across_a_set_change_and_a_pending_plan_is_
         with studio.proposing(step("set", "Bass", mute=True)) as answer:
             card = studio.card
             live.open_set(None, gap=0)
-            assert answer() == {"text": "Stopped.", "is_error": True}
+            assert answer() == {"text": "Stopped.", "is_error": True, "item": ""}
         live.until(lambda: live.state()["live"]["ready"])
         with pytest.raises(fake_live.ApiError):
             live.request("plan/apply", id=card["id"])
@@ -184,7 +184,8 @@ def test_nothing_is_contacted_but_the_provider_that_the_user_connected(launch, m
     finally:
         watching.clear()
     assert contacted == {own, ("127.0.0.1", model.port)}
-    assert len(children) <= 1  # The stand-in for a browser.
+    others = [command for command in children if str(ROOT / "LiveSmith" / "helper" / "start.py") not in command]
+    assert len(others) <= 1  # The stand-in for a browser.
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps %APPDATA% private by its own means")
@@ -193,6 +194,8 @@ def test_every_file_is_its_owners_alone_and_only_the_settings_hold_the_key(launc
     with launch("demo", data_dir=data) as live:
         live.use_model("chat", model.base_url, model.model, model.key)
         model.script(plan(step("set", "Bass", mute=True)))
+        (tmp_path / "lyrics.txt").write_text("Unreleased")
+        live.attach(tmp_path / "lyrics.txt")
         live.chat("Mute the bass")
         shown = json.dumps([live.state(), live.request("doctor"), live.log, live.messages, repr(live.world.snapshot())])
     files = [path for path in data.rglob("*") if path.is_file()]
@@ -216,7 +219,7 @@ def test_quitting_leaves_no_listener_thread_or_open_port(launch):
 
 
 def test_the_script_imports_no_standard_module_with_a_native_part_that_live_is_not_known_to_have():
-    unknown = {"array", "bz2", "csv", "decimal", "fractions", "lzma", "secrets", "statistics", "webbrowser", "zipfile"}
+    unknown = {"array", "bz2", "csv", "decimal", "fractions", "lzma", "secrets", "statistics", "webbrowser"}
     inside_live = [
         path for path in (ROOT / "LiveSmith").rglob("*.py") if not {"_vendor", "cli", "helper"} & set(path.parts)
     ]

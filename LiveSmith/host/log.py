@@ -7,6 +7,8 @@ import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from .paths import make_private
+
 LARGEST = 1_000_000
 
 
@@ -34,7 +36,7 @@ class Log:
             return
         self._last = text
         with contextlib.suppress(OSError):
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private(self.path.parent)
             if self.path.exists() and self.path.stat().st_size > LARGEST:
                 self.path.replace(self.path.with_suffix(".old.log"))
             handle = os.open(self.path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)

@@ -19,3 +19,10 @@ def data_dir() -> Path:
 def roaming_dir() -> Path:
     """Windows' %APPDATA%."""
     return Path(os.environ.get("APPDATA") or Path.home() / "AppData" / "Roaming")
+
+
+def make_private(folder: Path) -> None:
+    """Blocks. `mkdir` gives its mode to the last folder only, and any account could read those above it."""
+    for each in (*reversed(folder.parents), folder):
+        if not each.is_dir():
+            each.mkdir(mode=0o700, exist_ok=True)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ..host.paths import make_private
 from ..host.workers import Job, Workers
 
 REMEMBERED = 16
@@ -20,8 +21,7 @@ class StoreError(Exception):
 
 def write_file(path: Path, pieces: Sequence[str]) -> None:
     try:
-        for folder in (path.parent.parent, path.parent):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private(path.parent)
         handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
         try:
             with os.fdopen(handle, "w", encoding="utf-8", newline="\n") as file:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from ..host.paths import make_private
 from .disk import Disk, StoreError
 
 T = TypeVar("T")
@@ -42,7 +43,7 @@ class Files:
 
     async def scratch(self, suffix: str = "") -> Path:
         """A new name for work in progress. What is left there is swept up a day later."""
-        await self._work(lambda: self._scratch.mkdir(mode=0o700, parents=True, exist_ok=True))
+        await self._work(lambda: make_private(self._scratch))
         return self._scratch / f"{os.urandom(16).hex()}{suffix}"
 
     async def keep(self, conversation_id: str, source: bytes | Path, suffix: str, owner: str = "") -> StoredFile:
@@ -56,6 +57,7 @@ class Files:
             try:
                 if isinstance(source, bytes):
                     staged.write_bytes(source)
+                staged.chmod(0o600)
                 with staged.open("r+b") as file:
                     digest = hashlib.file_digest(file, lambda: hashlib.sha256(owner.encode())).hexdigest()[:32]
                     os.fsync(file.fileno())
@@ -64,7 +66,7 @@ class Files:
                 with self._disk.placing(target) as wanted:
                     if not wanted:
                         raise StoreError("That conversation has been deleted.")
-                    target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    make_private(target.parent)
                     staged.replace(target)
                 return stored
             finally:
@@ -115,7 +117,7 @@ class Files:
             raise StoreError(f"A file can have at most {LARGEST_UPLOAD // PIECE} MB.")
 
         def append() -> None:
-            self._scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private(self._scratch)
             try:
                 with path.open("ab") as file:
                     if file.tell() != start:

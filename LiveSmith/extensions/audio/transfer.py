@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, urljoin, urlsplit
 
+from ...host.paths import make_private
 from ...host.tasks import breathe
 from ...net.address import is_loopback, is_public, server_of
 from ...net.call import Call, Fault, Head, NetError
@@ -56,7 +57,7 @@ async def spool(shop: Workshop, response: Response, head: Head, target: Path, pr
                     file.flush()
                     os.fsync(file.fileno())
             if last:
-                target.parent.mkdir(mode=0o700, exist_ok=True)
+                make_private(target.parent)
                 partial.replace(target)
         except OSError as error:
             raise StoreError(f"Could not save the result: {error.strerror or error}.") from error

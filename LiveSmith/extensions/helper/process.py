@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ...host.paths import make_private
 from ...host.programs import APART, end_tree, plain_environment
 from . import wire
 from .environment import SOURCE, HelperError, find_environment, home
@@ -36,7 +37,8 @@ class Process:
         try:
             self._door = socket.create_server(("127.0.0.1", 0))
             self._door.setblocking(False)
-            self.log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private(self.log.parent)
+            self.log.touch(0o600)
             with self.log.open("wb") as log:
                 self._process = subprocess.Popen(
                     [python, "-I", "-X", "utf8", str(SOURCE / "start.py"), str(self._door.getsockname()[1])],

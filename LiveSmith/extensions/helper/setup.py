@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from ...host.paths import make_private
 from ...host.programs import APART, end_tree, search_path
 from .environment import REQUIREMENTS, HelperError, home, note_ready
 
@@ -51,8 +52,7 @@ class Setup:
             self._variables["PATH"] = search_path()
             create, install = self._commands(preferred, str(folder), str(python))
             self._report("creating", 0.1)
-            self._data.mkdir(mode=0o700, parents=True, exist_ok=True)
-            home(self._data).mkdir(mode=0o700, exist_ok=True)
+            make_private(home(self._data))
             if complaint := self._step(create):
                 raise HelperError(f"The helper's environment could not be made: {complaint}")
             self._report("downloading", 0.3)

@@ -8,6 +8,7 @@ from io import BufferedReader
 from pathlib import Path, PurePath
 
 from ...host.crunch import crunch
+from ...host.paths import make_private
 from ...host.workers import Job
 from ...workshop import Workshop
 from .archive import Archive
@@ -44,8 +45,8 @@ class Upload:
         try:
             self.file.seek(0)
             digest = hashlib.file_digest(self.file, "sha256").hexdigest()[:20]
-            for folder in home.parent, home, home / DATA, staged:
-                folder.mkdir(mode=0o700, exist_ok=True)
+            make_private(home / DATA)
+            make_private(staged)
             self.archive.unpack(staged, {server.program for server in self.package.servers}, job.park)
             if (home / digest).exists():
                 (home / digest).rename(home / f"old-{os.urandom(4).hex()}")

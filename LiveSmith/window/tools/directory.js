@@ -27,7 +27,7 @@ const DRAFTS = "tool-draft:";
 export default function toolsPanel({ signal, detail }) {
   /** @type {Directory} */
   let all = { tools: [], actions: [], servers: [] };
-  let conversation = live.state?.conversation.id;
+  const conversation = live.state?.conversation.id;
   let fields = new SchemaForm({});
   let formOf = "";
   let shown = "";
@@ -112,10 +112,6 @@ export default function toolsPanel({ signal, detail }) {
     stop.hidden = !busy || !calling;
     if (!busy && !discovered) discover().catch(() => {});
     discovered ||= !busy;
-    if (conversation === live.state?.conversation.id) return;
-    conversation = live.state?.conversation.id;
-    output.clear();
-    attempt.run(list);
   };
 
   /** @param {Event} event */

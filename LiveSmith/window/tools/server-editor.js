@@ -76,11 +76,7 @@ export function editor(saved, key, close) {
   };
   const save = h("button", { class: "button primary" }, say.save);
   const discard = attempt.button("button", () => leave(), say.discard);
-  /** @param {Event} event */
-  const onsubmit = (event) => {
-    event.preventDefault();
-    attempt.run(() => command("server/save", read()).then(leave), save);
-  };
+  const onsubmit = attempt.submitting(() => command("server/save", read()).then(leave), save);
 
   const advanced = h(
     "details",

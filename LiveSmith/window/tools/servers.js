@@ -1,6 +1,6 @@
 // The connections to MCP servers. None is contacted or started until it has been reviewed here.
 
-import { Attempt, button, sheet } from "../controls.js";
+import { Attempt, button, outsideLink, sheet } from "../controls.js";
 import { assign, fill, h } from "../dom.js";
 import { command } from "../live.js";
 import { words } from "../strings.js";
@@ -66,7 +66,7 @@ export default function serversSection({ signal }) {
     const controls = [
       wantsSignIn && act("sign_in", say.signIn, state === "signIn" ? "button primary" : "button"),
       state === "signing" && act("cancel_sign_in", words.cancel),
-      server.page && h("a", { href: server.page, target: "_blank", rel: "noreferrer" }, say.openPage),
+      server.page && outsideLink(server.page, say.openPage),
       state === "failed" && act("load", say.retry),
       server.enabled ? act("disable", say.disable) : button("button primary", () => review(server), say.review),
       editButton(server, say.edit),
