@@ -10,8 +10,8 @@ from types import CoroutineType, FunctionType, ModuleType
 
 from tests.endurance.inside import app_of
 
-DRIFT = {"memory": 512 * 1024, "listeners": 0, "threads": 0, "descriptors": 5, "tasks": 2}
-"""A kept connection, and the helper with its child, may or may not be there at a reading."""
+DRIFT = {"memory": 512 * 1024, "listeners": 0, "threads": 0, "descriptors": 8, "tasks": 5}
+"""Kept connections, and the helper with its two children, may all be absent at one reading and there at the next."""
 
 
 @dataclass(frozen=True)
