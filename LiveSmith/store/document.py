@@ -48,6 +48,8 @@ class Document:
             try:
                 stored: Json = await long_json.load(await run(path.read_bytes, "disk"))
                 check_format(stored.pop("format", None), self._version, path.name)
+                if not self._is_whole(stored):
+                    raise ValueError("a value is not valid")
             except (ValueError, TypeError, AttributeError):
                 kept = path.with_name(f"{path.stem}.damaged-{int(time.time())}{path.suffix}")
                 await run(lambda: path.rename(kept), "disk")

@@ -156,3 +156,11 @@ def test_the_settings_of_the_first_format_still_open_with_their_keys(tmp_path):
     written |= {"proxy": "none", "proxy_url": "", "connections": [], "mcp": False, "mcp_clients": []}
     (tmp_path / "settings.json").write_text(json.dumps(written | {"profiles": [{"api_key": "sk-kept"}]}))
     assert read_settings(tmp_path).secrets == ["t" * 48, "sk-kept"]
+
+
+@pytest.mark.parametrize("skills", [[], {"dub": None}, {"dub": {"description": "", "body": 7}}])
+def test_skills_of_the_wrong_shape_are_kept_aside_and_the_built_in_ones_still_work(launch, tmp_path, skills):
+    (tmp_path / "skills.json").write_text(json.dumps({"format": 1, "skills": skills}))
+    with launch(data_dir=tmp_path) as live:
+        assert {each["source"] for each in live.request("skill/list")["skills"]} == {"built_in"}
+    assert len(list(tmp_path.glob("skills.damaged-*.json"))) == 1
