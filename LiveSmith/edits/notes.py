@@ -141,7 +141,8 @@ def _numbered(note: Note) -> Note:
 
 def _with_id(note: Note, number: int | None) -> Note:
     """`replace` is much slower, and this is done twice to each new note."""
-    return Note(*(*_VALUES(note), number))
+    values: tuple[Any, ...] = (*_VALUES(note), number)
+    return Note(*values)
 
 
 def _by_spot(notes: Sequence[Note]) -> list[Note]:

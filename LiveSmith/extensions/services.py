@@ -45,7 +45,7 @@ class Services:
             with self._http.open(call) as response:
                 head, data = await _receive(response, connection, limits)
                 self.heads[connection] = head
-                answer = await _document(data)
+                answer = await long_json.load_object(data)
         except NetError as error:
             raise ServiceError(error.describe(server_of(connection.base_url))) from None
         if head.status != 200:
@@ -81,11 +81,3 @@ async def _receive(response: Response, connection: Connection, limits: Limits) -
         data += piece
         if len(data) > limits.megabytes * MEGABYTE:
             raise NetError(Fault.OVERSIZED, f"{limits.megabytes} MB")
-
-
-async def _document(data: bytes) -> Json | None:
-    try:
-        document = await long_json.load(data)
-    except ValueError:
-        return None
-    return document if isinstance(document, dict) else None

@@ -76,6 +76,15 @@ def _room_after(value: Any, room: int, scrub: Callable[[str], str] | None) -> in
     return -1 if hasattr(value, "__next__") else room
 
 
+async def load_object(data: bytes | str) -> dict[str, Any] | None:
+    """None if it is not JSON, or holds anything else."""
+    try:
+        value = await load(data)
+    except ValueError:
+        return None
+    return value if isinstance(value, dict) else None
+
+
 async def load(data: bytes | str) -> Any:
     """As `json.loads`, but that too deep a nesting is a ValueError like any other fault."""
     try:

@@ -189,14 +189,9 @@ async def _exchange(http: Http, url: str, headers: Mapping[str, str], body: list
     try:
         with http.open(Call(secure(url), {"Accept": "application/json", **headers}, body)) as response:
             head = await response.head()
-            data = await response.read_up_to(MEGABYTE)
-            try:
-                answer = await long_json.load(data)
-            except ValueError:
-                answer = None
+            return head.status, await long_json.load_object(await response.read_up_to(MEGABYTE)) or {}
     except NetError as error:
         raise OAuthError(error.describe(server_of(url))) from None
-    return head.status, answer if isinstance(answer, dict) else {}
 
 
 def _code(given: object) -> str:
