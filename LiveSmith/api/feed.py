@@ -27,7 +27,7 @@ class Feed:
         self._shop = shop
         self._desk = desk = shop.part(Desk)
         self._streams: list[Stream] = []
-        self._mark: object = None
+        self._mark: tuple[object, ...] | None = None
         self._spoke = perf_counter()
         shop.on_change, shop.on_news = self.refresh, self._broadcast
         desk.on_event = self._broadcast
@@ -75,6 +75,9 @@ class Feed:
         return [each.id for each in self._desk.opened if each.busy and each is not self._desk.current]
 
     def _surroundings(self) -> Json:
+        if self._mark and self._mark[-2:] != (self._desk.waiting, self._working):
+            # Windows now hear of something that may be over by the next poll, which would then see no change.
+            self._mark = ()
         editor = self._desk.editor
         return {
             "live": {

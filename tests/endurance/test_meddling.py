@@ -137,6 +137,20 @@ def test_the_card_tells_the_truth_wherever_the_set_closes_during_a_revert(open_s
     assert {"partial", "reverted"} <= states
 
 
+def test_work_that_ends_between_two_polls_does_not_stay_on_show(studio):
+    shop = shop_of(studio)
+    conversation = shop.part(studio.script.agent.desk.Desk).current
+    with closing(Window(studio)) as window:
+        studio.request("conversation/new")
+        studio.tick(20)
+        conversation.calls.append(studio.script.host.tasks.Future())
+        shop.changed()
+        conversation.calls.clear()
+        studio.tick(20)
+        window.pump()
+        assert window.state["working"] == []
+
+
 def test_a_file_that_arrives_while_its_conversation_is_deleted_is_not_left_behind(studio):
     shop, here = shop_of(studio), studio.state()["conversation"]["id"]
     studio.call("save_artifact", notes="1| C3/1")
