@@ -8,6 +8,7 @@ import { command, live, on } from "./live.js";
 import { go, onGo, place } from "./navigation.js";
 import { Connect } from "./panels/connect.js";
 import { words } from "./strings.js";
+import { sentence } from "./translation.js";
 import { Waiting } from "./waiting.js";
 
 /** @import { Visit } from "./navigation.js" */
@@ -101,7 +102,7 @@ export class Shell extends HTMLElement {
   #notify(text) {
     if (this.#seenNotices.has(text)) return;
     this.#seenNotices.add(text);
-    const banner = h("p", { class: "banner" }, icon("info"), h("span", {}, text));
+    const banner = h("p", { class: "banner" }, icon("info"), h("span", {}, sentence(text)));
     banner.append(iconButton("close", words.dismiss, () => banner.remove()));
     this.#notices.append(banner);
   }

@@ -7,7 +7,19 @@ import sys
 
 SEEDED = ("ticks", "features", "latency", "footprint")
 BY_HOST = ("peers", "browser", "attachments", "midi", "services")
-PLAIN = ("conversations", "artifacts", "guidance", "models", "server", "mcp", "mcp_client", "apps", "plugins", "helper")
+PLAIN = (
+    "conversations",
+    "artifacts",
+    "guidance",
+    "models",
+    "server",
+    "mcp",
+    "mcp_client",
+    "apps",
+    "plugins",
+    "helper",
+    "listening",
+)
 ANALYSIS = ("notation", "harmony", "loudness", "melody")
 ALL = (*SEEDED, *BY_HOST, *PLAIN, *ANALYSIS)
 

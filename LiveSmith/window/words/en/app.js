@@ -7,9 +7,7 @@ export default {
   close: "Close",
   save: "Save",
   discard: "Discard",
-  edit: "Edit",
   remove: "Remove",
-  stop: "Stop",
 
   inspector: {
     title: "Inspector",

@@ -7,9 +7,7 @@ export default {
   close: "关闭",
   save: "保存",
   discard: "放弃更改",
-  edit: "编辑",
   remove: "移除",
-  stop: "停止",
 
   inspector: {
     title: "检查器",
