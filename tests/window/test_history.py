@@ -10,6 +10,7 @@ from tests.studio import plan, step
 from tests.window.window import Window
 
 MARKUP = '<img src="missing.png"><b>bold</b>'
+RENAMED = MARKUP.replace("bold", "renamed")
 SLOW = Reply("The first words. " + "And more. " * 30, fault="stall")
 
 
@@ -46,11 +47,11 @@ def test_conversations_keep_their_drafts_and_are_searched_renamed_exported_and_d
         window.field("Title").fill("yin")
         # Safari's Enter that only confirms an input method's choice.
         window.field("Title").dispatch_event("keydown", {"key": "Enter", "keyCode": 229})
-        window.field("Title").fill(MARKUP)
+        window.field("Title").fill(RENAMED)
         window.keyboard.press("Enter")
-    assert renaming.value.post_data_json["title"] == MARKUP
+    assert renaming.value.post_data_json["title"] == RENAMED
     with window.page.expect_download() as download:
-        row(window, "bold").get_by_role("button", name="Export").click()
+        row(window, "<b>renamed").get_by_role("button", name="Export").click()
     exported = download.value.path().read_text("utf-8")
     assert exported.startswith(r'# \<img src="missing.png"\>')
     for expected in (r"> Something \<i\>darker", r"> \# now", "- Bass mute: off → on", "Try a **Neapolitan** sixth."):

@@ -1,6 +1,7 @@
 """From first run to notes in a real Set, with the folder that users install."""
 
 import json
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
@@ -15,8 +16,14 @@ LINE = "1| C1/4 C1/8 r/8 G1/4 Bb1/4 | F1/2 Eb1/2"
 NOTES = [(36, 0, 1), (36, 1, 0.5), (43, 2, 1), (46, 3, 1), (41, 4, 2), (39, 6, 2)]
 
 
-@pytest.mark.parametrize("host", ["full", "lean"])
-@pytest.mark.parametrize("protocol", PROTOCOLS)
+USUAL = (("chat", "full"), ("responses", "full"), ("anthropic", "lean"))
+CASES = [
+    pytest.param(*case, marks=() if case in USUAL else pytest.mark.outside)
+    for case in product(PROTOCOLS, ("full", "lean"))
+]
+
+
+@pytest.mark.parametrize(("protocol", "host"), CASES)
 def test_a_bass_line_takes_one_model_call_one_approval_and_one_undo(dist, provider, open_window, protocol, host):
     arguments = shared("sets/Broom Bap.als"), "--script", dist, "--host", host
     with child_live(*arguments, env={"SSL_CERT_FILE": provider.ca_file}) as live:

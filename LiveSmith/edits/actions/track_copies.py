@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from ...host.tasks import breathe
-from ...liveset.clips import notes_of
+from ...liveset.clips import notes_of, pack
 from ...liveset.names import address, count
 from ...liveset.nodes import Kind, Node, NotYet, SetError
 from ...liveset.outline import groups
@@ -36,7 +36,7 @@ async def _traits(source: Node) -> dict[str, Any]:
             traits[attribute] = source.get(attribute)
     if traits.get("is_midi_clip"):
         with contextlib.suppress(NotYet):
-            traits["notes"] = await notes_of(source)
+            traits["notes"] = await pack(await notes_of(source))
     return traits
 
 
