@@ -40,7 +40,9 @@ STATIC_CHECKS = {
     "JavaScript types": ["npm", "--prefix", str(JAVASCRIPT), "--silent", "run", "types"],
 }
 PARALLEL = ("-n", "auto", "--maxprocesses=4", "--dist=worksteal")
-IN_LIVE = [f"tests/{name}" for name in ("agent", "api", "edits", "extensions", "liveset", "store", "test_app.py")]
+IN_LIVE = [
+    f"tests/{name}" for name in ("agent", "api", "edits", "extensions", "listening", "liveset", "store", "test_app.py")
+]
 
 
 def run(program: str | Path, *arguments: str | Path, check: bool = True) -> int:

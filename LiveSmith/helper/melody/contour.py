@@ -1,6 +1,6 @@
 """Pitch and level every 10 ms, by Boersma's window-corrected autocorrelation and a best path through its peaks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 Samples = NDArray[np.float32]
 Series = NDArray[np.floating]
 
-RATE = 16000
-HOP = 160
-FRAME = HOP / RATE
-WINDOWS = ((512, 110, 2200), (1280, 38, 125))
-"""Samples, and the lowest and highest Hz. A window holds three periods, and a short one keeps quick notes apart."""
+FRAME = 0.01
+WINDOWS = {12000: (384, 110, 2200), 4000: (320, 38, 125)}
+"""By sample rate: samples, and the lowest and highest Hz. A window holds three periods, and a short one keeps quick
+notes apart. The long one needs only low harmonics."""
 DEEP = 38
 CANDIDATES = 4
 UPSAMPLING = 2
@@ -37,11 +36,12 @@ class Contour:
     clarity: Series
 
 
-def trace(samples: Samples, progress: Callable[[float], None]) -> Contour:
+def trace(samples: Mapping[int, Samples], progress: Callable[[float], None]) -> Contour:
+    """From the same whole frames of sound, at each rate of `WINDOWS`."""
     found = []
-    for index, window in enumerate(WINDOWS):
+    for index, (rate, window) in enumerate(WINDOWS.items()):
         progress(index / (len(WINDOWS) + 1))
-        found.append(_listen(samples, *window))
+        found.append(_listen(samples[rate], rate, *window))
     pitches, clarities = (np.hstack([each[index] for each in found]) for index in (0, 1))
     level = found[0][2][:, 0]
     faint = np.clip((np.percentile(level, 95) + QUIETEST - level) / 6, 0, 2) + 2 * (level < -90)
@@ -54,28 +54,27 @@ def trace(samples: Samples, progress: Callable[[float], None]) -> Contour:
     return Contour(pitch, level, brightness, clarities.max(axis=1))
 
 
-def _listen(samples: Samples, size: int, lowest: int, highest: int) -> tuple[Series, Series, Series]:
+def _listen(samples: Samples, rate: int, size: int, lowest: int, highest: int) -> tuple[Series, Series, Series]:
     """For each frame: its candidates' pitches and clarities, and its two levels."""
-    frames = sliding_window_view(np.pad(samples, size // 2), size)[::HOP]
+    frames = sliding_window_view(np.pad(samples, size // 2), size)[:: round(rate * FRAME)]
     window = np.hanning(size).astype(np.float32)
-    length = size * 3 // 2
-    hertz = np.fft.rfftfreq(length, 1 / RATE)
-    # Rumble and hiss carry no pitch, and a long window needs only low harmonics, which saves most of its time.
-    top = min(RATE / 2, 16 * highest)
-    band = (1 / (1 + (hertz / min(3000, top / 2)) ** 4) * (hertz > lowest * 0.6))[hertz <= top].astype(np.float32)
-    lags = 2 * (len(band) - 1) * UPSAMPLING
-    lag_rate = RATE * lags / length
+    length, lag_rate = size * 3 // 2, rate * UPSAMPLING
+    hertz = np.fft.rfftfreq(length, 1 / rate)
+    # Rumble and hiss carry no pitch.
+    band = (1 / (1 + (hertz / (rate / 4)) ** 4) * (hertz > lowest * 0.6)).astype(np.float32)
     first, last = int(lag_rate / highest), int(lag_rate / lowest) + 2
-    taper = np.fft.irfft(np.abs(np.fft.rfft(window, length))[: len(band)] ** 2, lags)[:last]
+    # So few lags are wanted that a product is quicker than the inverse transform.
+    cosines = np.cos(2 * np.pi * np.outer(hertz, np.arange(last)) / lag_rate).astype(np.float32)
+    cosines[0] /= 2
+    taper = np.abs(np.fft.rfft(window, length)) ** 2 @ cosines
     parts = []
     for start in range(0, len(frames), BATCH):
         batch = frames[start : start + BATCH]
-        power = np.abs(np.fft.rfft((batch - batch.mean(axis=1, keepdims=True)) * window, length)[:, : len(band)]) ** 2
-        power *= band
-        correlation = np.fft.irfft(power, lags)[:, :last]
+        power = np.abs(np.fft.rfft((batch - batch.mean(axis=1, keepdims=True)) * window, length)) ** 2 * band
+        correlation = power @ cosines
         correlation *= taper[0] / taper / (correlation[:, :1] + 1e-20)
         periods, clarities = _peaks(correlation, first)
-        energy = np.column_stack([power.sum(axis=1), power[:, hertz[: len(band)] > 1000].sum(axis=1)])
+        energy = np.column_stack([power.sum(axis=1), power[:, hertz > 1000].sum(axis=1)])
         parts.append((69 + 12 * np.log2(lag_rate / periods / 440), clarities, 10 * np.log10(energy / size**2 + 1e-14)))
     pitches, clarities, levels = map(np.vstack, zip(*parts, strict=True))
     return pitches, clarities, levels
