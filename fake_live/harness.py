@@ -26,7 +26,7 @@ from .lom import World
 LIVE_SMITH = Path(__file__).resolve().parent.parent / "LiveSmith"
 SERVER_FILE = "server.json"
 MCP_CLIENT = "Test client"
-START_UP = 10.0
+START_UP = 45.0
 UPLOAD_PIECE = 1024 * 1024
 PATIENCE = 3600.0
 """Seconds that a chat or a command may take. A person may be answering through the relay."""

@@ -50,6 +50,8 @@ class Journal:
     inverses: list[Inverse] = field(default_factory=list)
     losses: list[str] = field(default_factory=list)
     acted: bool = False
+    splits_undo: bool = False
+    """It made a call that is an Undo step of its own in Live."""
 
     def undo(self, run: Callable[[], object], watch: Callable[[], object]) -> None:
         """Both may be coroutine functions. `run` restores the Set exactly, or raises."""

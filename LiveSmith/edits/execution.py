@@ -66,7 +66,7 @@ class Execution:
         """Live can make an Undo step of its own of a track's name, and before 12.4 of each parameter."""
         applied = [change for change in self._done if change.outcome is Outcome.APPLIED]
         loose = not hasattr(self._song, "sync_parameter_changes")
-        return any(
+        return any(change.journal.splits_undo for change in applied) or any(
             (change.creates or len(applied) > 1) and "name" in change.target.planned
             if change.target.kind is Kind.TRACK
             else loose and len(applied) > 1 and change.target.kind is Kind.PARAMETER

@@ -95,15 +95,16 @@ async def _track(track: Node) -> object:
 
 async def dependents(track: Node) -> list[Any]:
     """The other tracks that send to it, are routed to or from it, or belong to it."""
-    live, found = track.live, []
-    index = track.live_index if track.role is Role.RETURN else None
+    live, is_return, found = track.live, track.role is Role.RETURN, []
     for other in (*track.root.live.tracks, *track.root.live.return_tracks):
         if other == live:
             continue
         linked = [other.output_routing_type.attached_object, other.group_track]
         if other.can_be_armed:
             linked.append(other.input_routing_type.attached_object)
-        send = other.mixer_device.sends[index] if index is not None else None
+        # Paired afresh each time, since the user may delete a return between two tracks.
+        sends = zip(track.root.live.return_tracks, other.mixer_device.sends, strict=False) if is_return else ()
+        send = next((send for target, send in sends if target == live), None)
         if live in linked or (send is not None and (send.value > send.min or send.automation_state)):
             found.append(other)
         await breathe()

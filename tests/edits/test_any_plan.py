@@ -120,7 +120,9 @@ class Trial:
         if any(notes_now.get(clip, held) != held for clip, held in notes.items()):
             assert any(change["roll"] for change in preview), f"no piano roll {self.steps}"
         presses = len(studio.world.history.done)
-        if studio.world.version >= (12, 4) or not studio.world.api_calls["DeviceParameter.value="]:
+        if studio.world.api_calls["Conversions.create_midi_track_with_simpler"]:
+            assert "several presses" in studio.card["message"], self.steps
+        elif studio.world.version >= (12, 4) or not studio.world.api_calls["DeviceParameter.value="]:
             assert presses <= 1, self.steps
         for _ in range(presses):
             studio.song.undo()

@@ -13,7 +13,7 @@ LONGEST = 8_000
 
 
 def revision(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
 
 
 def tidy(text: str) -> str:

@@ -114,6 +114,7 @@ class Installation:
     async def _convert(self) -> None:
         """Live makes a Simpler of an audio clip, on a track of its own."""
         song, journal = self._song, self._journal
+        journal.splits_undo = True
         with passing_track(journal, song, lambda: song.create_audio_track(-1)) as spare:
             slot = spare.clip_slots[0]
             slot.create_audio_clip(self._item.folders[0])
