@@ -2,7 +2,7 @@
 
 import re
 
-from .package import Attributes, Package, Reader, is_on
+from .package import Attributes, Package, Reader, end_block, is_on
 from .styles import Styles
 from .writing import Steps, Text
 
@@ -82,12 +82,7 @@ class _Story(Reader):
     def end(self, tag: str) -> None:
         if tag in ("p", "r"):
             self._hidden.pop()
-        if tag == "p":
-            self._out.end_line()
-        elif tag == "tc":
-            self._out.end_cell()
-        elif tag == "tr":
-            self._out.end_row()
+        end_block(self._out, tag)
 
     def text(self, data: str) -> None:
         if self.path[-1] == "t":

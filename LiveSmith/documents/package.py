@@ -8,7 +8,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from .formats import NoXmlParser, Unreadable
-from .writing import Steps
+from .writing import Steps, Text
 from .zips import ENCRYPTED, STREAMED, directory_size
 
 MOST_PARTS = 5000
@@ -164,3 +164,13 @@ class Links:
 
     def of_type(self, wanted: str) -> list[str]:
         return [target for kind, target in self._links.values() if kind == wanted]
+
+
+def end_block(out: Text, tag: str) -> None:
+    """Word and PowerPoint have the same names for a paragraph, a table's cell and its row."""
+    if tag == "p":
+        out.end_line()
+    elif tag == "tc":
+        out.end_cell()
+    elif tag == "tr":
+        out.end_row()

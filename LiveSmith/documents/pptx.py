@@ -1,6 +1,6 @@
 """PowerPoint presentations with their speaker's notes, less hidden slides and shapes."""
 
-from .package import Attributes, Listing, Package, Reader, is_on
+from .package import Attributes, Listing, Package, Reader, end_block, is_on
 from .writing import Steps, Text
 
 
@@ -29,12 +29,7 @@ class _Slide(Reader):
         return tag == "Fallback"
 
     def end(self, tag: str) -> None:
-        if tag == "p":
-            self._out.end_line()
-        elif tag == "tc":
-            self._out.end_cell()
-        elif tag == "tr":
-            self._out.end_row()
+        end_block(self._out, tag)
 
     def text(self, data: str) -> None:
         if self.path[-1] == "t":
