@@ -44,12 +44,6 @@ def last_message(model):
 
 
 @pytest.fixture
-def chat(studio, model):
-    studio.connect(model)
-    return studio
-
-
-@pytest.fixture
 def save(studio):
     return lambda **arguments: studio.call("save_artifact", **arguments)
 

@@ -11,12 +11,6 @@ from tests.studio import plan, step
 
 
 @pytest.fixture
-def chat(studio, model):
-    studio.connect(model)
-    return studio
-
-
-@pytest.fixture
 def song(tmp_path):
     (tmp_path / "Project").mkdir()
     return shutil.copy(shared("sets/Max Test.als"), tmp_path / "Project" / f"{tmp_path.name}.als")

@@ -9,12 +9,6 @@ from tests.studio import plan, step
 AT_ONCE = {"x-should-retry": "false"}
 
 
-@pytest.fixture
-def chat(studio, model):
-    studio.connect(model)
-    return studio
-
-
 def sent(model, index=-1):
     return model.requests[index]["body"]["messages"]
 

@@ -13,12 +13,6 @@ from tests.studio import plan, step
 SLOW = Reply("word " * 40, fault="stall")
 
 
-@pytest.fixture
-def chat(studio, model):
-    studio.connect(model)
-    return studio
-
-
 def begin(chat, text="First"):
     chat.request("send", text=text)
     chat.until(lambda: chat.items[-1].get("html"))
